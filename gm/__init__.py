@@ -1,0 +1,1 @@
+"""A gamesmaster for Diplomacy by email."""

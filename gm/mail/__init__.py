@@ -1,0 +1,1 @@
+"""IMAP, SMTP, Maildir, MIME, quoting and bounces. Knows no Diplomacy."""

@@ -1,0 +1,1 @@
+"""Seats, commands, deadlines and the round: joins the rest."""

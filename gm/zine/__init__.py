@@ -1,0 +1,1 @@
+"""A reader's view to text, HTML and a map."""
