@@ -1,0 +1,41 @@
+import shutil
+from datetime import UTC, datetime
+
+import pytest
+
+from gm import config
+from gm.service.post.office import Office
+from gm.store.database import Database
+
+CONFIG = 'address = "gm@example.org"\nmasters = ["boss@example.org"]\n'
+
+
+@pytest.fixture(autouse=True)
+def no_settings_from_the_environment(monkeypatch):
+    monkeypatch.delenv("GM_NOW", raising=False)
+    monkeypatch.delenv("GM_CONFIG", raising=False)
+
+
+@pytest.fixture(scope="session")
+def empty_database(tmp_path_factory):
+    """Migrated once, to be copied."""
+    file = tmp_path_factory.mktemp("empty") / "gm.db"
+    Database(file).close()
+    return file
+
+
+@pytest.fixture
+def install(tmp_path, empty_database):
+    """Opens an Office in tmp_path, with more lines of configuration if given. Its clock is `fixed_now`."""
+    offices = []
+
+    def install(more=""):
+        (tmp_path / "config.toml").write_text(CONFIG + more)
+        if not (tmp_path / "gm.db").exists():
+            shutil.copy(empty_database, tmp_path / "gm.db")
+        offices.append(Office(config.load(tmp_path / "config.toml"), datetime.now(UTC).replace(microsecond=0)))
+        return offices[-1]
+
+    yield install
+    for office in offices:
+        office.close()
