@@ -1,0 +1,35 @@
+"""The GM's overrides of a position. Each raises `Refusal` rather than leave one that makes no sense."""
+
+from gm.judge.legality import check_footing
+from gm.judge.turn import Turn
+from gm.model.events import Captured
+from gm.model.pieces import Kind, Piece
+from gm.model.powers import NEUTRAL
+from gm.model.state import State
+from gm.model.value import Refusal, remark
+
+
+def place(turn: Turn, power: str, kind: Kind, province: str, coast: str) -> Turn:
+    state = turn.state
+    check_footing(state, kind, province, coast)
+    if province in state.occupants:
+        raise Refusal("occupied", province=province)
+    groups = (
+        group.but(retreats=tuple(to for to in group.retreats if to.partition("/")[0] != province))
+        for group in state.dislodged
+    )
+    return turn.then(state.but(dislodged=tuple(groups))).recruiting(power, kind, province, coast, remark("by_the_gm"))
+
+
+def remove(turn: Turn, piece: Piece) -> Turn:
+    """A unit goes with its whole family; any other piece goes alone."""
+    family = [one for one in turn.state.all_pieces if one.family == piece.family]
+    return turn.losing(family if piece.actual else [piece], remark("by_the_gm"))
+
+
+def set_owner(turn: Turn, province: str, power: str) -> Turn:
+    state = turn.state
+    if province not in state.board.centres:
+        raise Refusal("not_a_centre", province=province)
+    centres = {centre: owner for centre, owner in (state.centres | {province: power}).items() if owner != NEUTRAL}
+    return turn.then(state.but(centres=centres), Captured(province, power, state.centres.get(province)))

@@ -1,0 +1,189 @@
+"""Whether an order can be given in a position.
+
+The position may be a reader's view. Then whatever could be true in its unseen provinces is taken to be so.
+"""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from gm.judge.routes import has_route, routes
+from gm.judge.rules import Rules
+from gm.judge.winter import allowance, owned_homes
+from gm.model.atlas import SEAS
+from gm.model.orders import (
+    Build,
+    Construction,
+    Convoy,
+    Disband,
+    FieldOrder,
+    Move,
+    Order,
+    Remove,
+    Retreat,
+    Spending,
+    Support,
+    Waive,
+)
+from gm.model.pieces import Kind, Piece, location
+from gm.model.powers import HOMES
+from gm.model.state import State
+from gm.model.value import Refusal, Remark
+
+
+def vet(
+    rules: Rules, state: State, power: str, order: Order, others: Sequence[Order]
+) -> tuple[Order, tuple[Remark, ...]]:
+    """The order as it stands, and why any of its extras were dropped. Raises `Refusal` if it cannot stand at all."""
+    if state.phase.kind not in order.phases:
+        raise Refusal("wrong_phase", phase=state.phase)
+    if isinstance(order, FieldOrder | Remove):
+        piece = order.piece
+        if piece.power != power or piece not in state.occupants.get(piece.province, ()):
+            raise Refusal("no_unit", power=power, province=piece.province)
+    if check := _CHECKS.get(type(order)):
+        check(rules, state, power, order, others)
+    for variant in rules.variants:
+        variant.veto(state, power, order, others)
+    if isinstance(order, FieldOrder) and order.extras:
+        return _vet_extras(rules, state, order, others)
+    return order, ()
+
+
+def _vet_extras(
+    rules: Rules, state: State, order: FieldOrder, others: Sequence[Order]
+) -> tuple[Order, tuple[Remark, ...]]:
+    kept, reasons = order.but(extras=()), []
+    for extra in order.extras:
+        try:
+            for variant in rules.variants:
+                variant.veto_extra(state, kept, extra, others)
+            kept = kept.but(extras=(*kept.extras, extra))
+        except Refusal as refusal:
+            reasons.append(refusal.remark)
+    return kept, tuple(reasons)
+
+
+def _check_open(state: State, province: str) -> None:
+    if province not in state.board.passable:
+        raise Refusal("impassable", province=province)
+
+
+def _check_coast(province: str, coast: str, coasts: Sequence[str]) -> None:
+    if coast not in coasts:
+        choices = tuple(location(province, name) for name in coasts)
+        raise Refusal("wrong_coast" if coast else "which_coast", province=province, coast=coast, choices=choices)
+
+
+def check_footing(state: State, kind: Kind, province: str, coast: str) -> None:
+    """Whether a new piece can stand there."""
+    _check_open(state, province)
+    if kind == "A" and province in SEAS:
+        raise Refusal("army_at_sea", province=province)
+    coasts = [one.name for one in state.board.coasts[province]] if kind == "F" and province not in SEAS else [""]
+    if not coasts:
+        raise Refusal("no_coast", province=province)
+    _check_coast(province, coast, coasts)
+
+
+def _manned_seas(rules: Rules, state: State, army: Piece | None) -> set[str]:
+    """The seas that hold a fleet, or may do, which could carry the army."""
+    fleets = (piece for piece in state.pieces if piece.province in SEAS)
+    seas = {fleet.province for fleet in fleets if army is None or rules.may_convoy(fleet, army)}
+    return seas | SEAS.intersection(state.unseen)
+
+
+def _check_move(rules: Rules, state: State, power: str, move: Move, others: Sequence[Order]) -> None:
+    piece, reach = move.piece, state.board.reach(move.piece)
+    if move.to in reach and not move.via_convoy:
+        return _check_coast(move.to, move.coast, reach[move.to])
+    _check_open(state, move.to)
+    if move.to == piece.province:
+        raise Refusal("already_there", piece=piece)
+    if piece.kind == "F":
+        if move.via_convoy:
+            raise Refusal("only_armies_are_convoyed")
+        raise Refusal("out_of_reach", piece=piece, province=move.to, choices=tuple(reach))
+    if move.to in SEAS:
+        raise Refusal("army_at_sea", province=move.to)
+    if not has_route(state.board, piece.province, move.to, _manned_seas(rules, state, piece)):
+        by_sea = state.board.coasts[piece.province] and state.board.coasts[move.to]
+        raise Refusal("no_fleets" if by_sea else "out_of_reach", piece=piece, province=move.to, choices=tuple(reach))
+    return None
+
+
+def _check_support(rules: Rules, state: State, power: str, support: Support, others: Sequence[Order]) -> None:
+    piece, target = support.piece, support.to or support.origin
+    there = state.occupants.get(support.origin, ())
+    if target not in state.board.reach(piece):
+        _check_open(state, target)
+        raise Refusal(
+            "supports_own_province" if target == piece.province else "support_out_of_reach",
+            piece=piece,
+            province=target,
+        )
+    if support.origin == piece.province and len(there) == 1:
+        raise Refusal("supports_own_province", piece=piece, province=piece.province)
+    if not there and support.origin not in state.unseen:
+        raise Refusal("nobody_there", province=support.origin)
+
+
+def _check_convoy(rules: Rules, state: State, power: str, convoy: Convoy, others: Sequence[Order]) -> None:
+    fleet, there = convoy.piece, state.occupants.get(convoy.origin, ())
+    if fleet.province not in SEAS:
+        raise Refusal("only_fleets_at_sea_convoy", piece=fleet)
+    if not there and convoy.origin not in state.unseen:
+        raise Refusal("nobody_there", province=convoy.origin)
+    if convoy.origin in SEAS or any(piece.kind != "A" for piece in there):
+        raise Refusal("only_armies_are_convoyed")
+    _check_open(state, convoy.to)
+    if convoy.to in SEAS:
+        raise Refusal("army_at_sea", province=convoy.to)
+    chains = routes(state.board, convoy.origin, convoy.to, _manned_seas(rules, state, None))
+    if convoy.origin == convoy.to or not any(fleet.province in chain for chain in chains):
+        raise Refusal("not_on_a_route", piece=fleet, origin=convoy.origin, to=convoy.to)
+
+
+def _check_retreat(rules: Rules, state: State, power: str, order: Retreat | Disband, others: Sequence[Order]) -> None:
+    group = next((group for group in state.dislodged if group.piece == order.piece), None)
+    if group is None or order.piece.power != power:
+        raise Refusal("not_dislodged", power=power, province=order.piece.province)
+    if isinstance(order, Retreat) and location(order.to, order.coast) not in group.retreats:
+        raise Refusal("cannot_retreat", piece=order.piece, to=location(order.to, order.coast), choices=group.retreats)
+
+
+def check_spending(rules: Rules, state: State, power: str, order: Spending, others: Sequence[Order]) -> None:
+    """What every use of a build must satisfy. A variant calls it for its own kinds."""
+    builds = allowance(rules, state, power)
+    if builds <= 0:
+        raise Refusal("no_builds", power=power)
+    if isinstance(order, Construction) and order.province not in owned_homes(state, power):
+        raise Refusal("home_lost" if order.province in HOMES[power] else "not_home", province=order.province)
+    if sum(isinstance(other, Spending) for other in others) >= builds:
+        raise Refusal("too_many_builds", builds=builds)
+
+
+def _check_build(rules: Rules, state: State, power: str, build: Build, others: Sequence[Order]) -> None:
+    check_spending(rules, state, power, build, others)
+    if build.province in state.occupants:
+        raise Refusal("occupied", province=build.province)
+    check_footing(state, build.kind, build.province, build.coast)
+
+
+def _check_removal(rules: Rules, state: State, power: str, order: Remove, others: Sequence[Order]) -> None:
+    removals = -allowance(rules, state, power)
+    if removals <= 0:
+        raise Refusal("no_removals", power=power)
+    if sum(isinstance(other, Remove) for other in others) >= removals:
+        raise Refusal("too_many_removals", removals=removals)
+
+
+_CHECKS: dict[type[Order], Callable[[Rules, State, str, Any, Sequence[Order]], None]] = {
+    Move: _check_move,
+    Support: _check_support,
+    Convoy: _check_convoy,
+    Retreat: _check_retreat,
+    Disband: _check_retreat,
+    Build: _check_build,
+    Waive: check_spending,
+    Remove: _check_removal,
+}

@@ -1,0 +1,100 @@
+"""Plays a phase and moves the game on to the next one that needs orders."""
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any
+
+from gm.judge.duties import is_awaited, open_duties
+from gm.judge.legality import vet
+from gm.judge.movement import play_movement
+from gm.judge.retreats import play_retreats
+from gm.judge.rules import Rules
+from gm.judge.turn import Turn
+from gm.judge.winter import count_centres, play_adjustments
+from gm.model.board import Board
+from gm.model.events import Began, Event, Ordered, Silent, Void
+from gm.model.orders import FieldOrder, Hold, Order, Orders
+from gm.model.phases import ADJUSTMENTS, MOVEMENT, RETREATS, Phase
+from gm.model.powers import HOMES, POWERS, STARTING_UNITS
+from gm.model.state import Result, State
+from gm.model.value import Refusal
+
+_PLAY: dict[str, Callable[[Turn], Turn]] = {
+    MOVEMENT: play_movement,
+    RETREATS: play_retreats,
+    ADJUSTMENTS: play_adjustments,
+}
+
+
+def empty_board() -> State:
+    """Spring 1901 with no units."""
+    centres = {home: power for power, homes in HOMES.items() for home in homes}
+    return State(Phase("S", 1901, MOVEMENT), Board(), (), centres, next_id=1)
+
+
+def start(rules: Rules) -> State:
+    state = empty_board()
+    for power, units in STARTING_UNITS.items():
+        for unit in units:
+            state = state.with_new(power, "F" if unit[0] == "F" else "A", unit[2:5], unit[6:])
+    return begin(rules, state, {})
+
+
+def begin(rules: Rules, state: State, case: Mapping[str, Any]) -> State:
+    """Lets the variants add their part to a standard position."""
+    for variant in rules.variants:
+        state = variant.begin(state, case)
+    return rules.tidy(state)
+
+
+def adjudicate(rules: Rules, state: State, orders: Orders) -> Result:
+    """An order that is not legal is void. The result does not depend on the order of the powers."""
+    events: list[Event] = []
+    now = _play(rules, state, orders, events)
+    while now.winner == state.winner and _is_skipped(rules, now):
+        now = _play(rules, now, {}, events)
+    return Result(state, tuple(events), now)
+
+
+def _is_skipped(rules: Rules, state: State) -> bool:
+    if state.phase.kind not in (RETREATS, ADJUSTMENTS) or (rules.mailed and rules.discreet(state)):
+        return False
+    return not any(next(open_duties(rules, state, power), None) for power in POWERS)
+
+
+def _play(rules: Rules, state: State, orders: Orders, events: list[Event]) -> State:
+    events.append(Began(state.phase))
+    legal = {power: _legal(rules, state, power, orders[power], events) for power in POWERS if orders.get(power)}
+    silent = [Silent(power) for power in POWERS if power not in legal and is_awaited(rules, state, power)]
+    turn = Turn(rules, state, state, legal, tuple(silent))
+    if play := _PLAY.get(state.phase.kind):
+        turn = play(turn)
+    if state.phase.step == "FR":
+        turn = count_centres(turn)
+    for variant in rules.variants:
+        turn = variant.closing(turn)
+    turn = turn.then(turn.state.but(phase=state.phase.following(rules.year)))
+    for variant in rules.variants:
+        turn = variant.opening(turn)
+    events.extend(turn.events)
+    return rules.tidy(turn.state)
+
+
+def _legal(rules: Rules, state: State, power: str, orders: Sequence[Order], events: list[Event]) -> list[Order]:
+    """Orders were checked against what their writer could see; here they meet the true position."""
+    legal: list[Order] = []
+    for order in orders:
+        events.append(Ordered(power, order))
+        try:
+            legal.append(vet(rules, state, power, order, legal)[0])
+        except Refusal as refusal:
+            events.append(Void(power, order, refusal.remark))
+            if isinstance(order, FieldOrder) and order.piece in state.pieces_of(power):
+                legal.extend(_standing_instead(rules, state, order, legal))
+    return legal
+
+
+def _standing_instead(rules: Rules, state: State, order: FieldOrder, others: list[Order]) -> list[Order]:
+    try:
+        return [vet(rules, state, order.piece.power, Hold(order.piece, extras=order.extras), others)[0]]
+    except Refusal:
+        return []

@@ -1,0 +1,44 @@
+"""Phases, and the year as a list of them."""
+
+import re
+
+from gm.errors import GmError
+from gm.model.value import Value
+
+MOVEMENT, RETREATS, ADJUSTMENTS = "M", "R", "A"
+
+Year = tuple[str, ...]
+"""Each phase of a year in turn, as its season's letter and its kind's."""
+
+STANDARD_YEAR: Year = ("SM", "SR", "FM", "FR", "WA")
+
+
+class Phase(Value, frozen=True):
+    season: str
+    year: int
+    kind: str
+
+    def __str__(self) -> str:
+        return f"{self.season}{self.year}{self.kind}"
+
+    @classmethod
+    def parse(cls, text: str) -> "Phase":
+        found = re.fullmatch(r"([SFW])([1-9][0-9]{3})([A-Z])", text.strip().upper())
+        if not found:
+            raise GmError(f"{text!r} is not a phase; phases are written like S1901M, F1901R and W1901A")
+        return cls(found[1], int(found[2]), found[3])
+
+    @property
+    def step(self) -> str:
+        return self.season + self.kind
+
+    def position(self, year: Year) -> tuple[int, int]:
+        """Sorts phases in the order of play."""
+        if self.step not in year:
+            phases = ", ".join(f"{season}{self.year}{kind}" for season, kind in map(tuple, year))
+            raise GmError(f"this game has no phase {self}; its year is {phases}")
+        return self.year, year.index(self.step)
+
+    def following(self, year: Year) -> "Phase":
+        later, index = divmod(year.index(self.step) + 1, len(year))
+        return Phase(year[index][0], self.year + later, year[index][1])
