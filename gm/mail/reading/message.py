@@ -1,46 +1,77 @@
 """A mail as the rest of gm sees it."""
 
-import email
-import email.policy
 from collections.abc import Iterable
-from dataclasses import dataclass
-from email.utils import parseaddr
-from typing import Literal
+from dataclasses import dataclass, field
+from itertools import dropwhile, groupby
 
-from gm.mail.reading.limits import MAX_BYTES, enforce
+from gm.mail.reading import headers, machines, mime
+from gm.mail.reading.limits import Unreadable
+from gm.mail.reading.machines import Machine
+from gm.mail.reading.parts import Content, content_of
+from gm.mail.reading.quotes import Verdict, sort_lines
+from gm.mail.reading.signatures import signature_lines
 
 
 @dataclass(frozen=True)
 class NewText:
-    lines: tuple[str, ...] = ()
-    set_aside: tuple[str, ...] = ()
-    skipped_attachments: tuple[str, ...] = ()
+    lines: tuple[str, ...] = ()  # what the sender newly wrote, in order, with the blank lines between
+    set_aside: tuple[str, ...] = ()  # lines that may be new but are not safe to act on; the sender should be told
+    skipped_attachments: tuple[str, ...] = ()  # names, or the type of one that has none
 
 
 @dataclass(frozen=True)
 class Message:
-    sender: str
+    sender: str  # in lower case; "" if there is none, or several
     subject: str
     message_id: str  # with its angle brackets, like every id here; "" if there is none
-    references: tuple[str, ...]
-    machine: Literal["bounce", "auto", "list"] | None = None
-    bounced: tuple[str, ...] = ()
-    bounced_ids: tuple[str, ...] = ()
-    _text: str = ""
+    references: tuple[str, ...]  # In-Reply-To too
+    machine: Machine | None = None
+    bounced: tuple[str, ...] = ()  # the addresses that failed for good
+    bounced_ids: tuple[str, ...] = ()  # the ids that a bounce names as those of the returned mail
+    content: Content = field(default_factory=Content, repr=False, compare=False)
 
     def new_text(self, ours: Iterable[str] = ()) -> NewText:
-        return NewText(tuple(line for line in self._text.splitlines() if not line.startswith(">")))
+        """What the sender wrote, given the text and HTML parts of our last mails to them, newest first."""
+        sent = tuple(ours)
+        lines: list[str] = []
+        aside: list[str] = []
+        for text in (self.content.body, *self.content.attachments):
+            for verdict, group in groupby(sort_lines(text, sent), key=lambda pair: pair[1]):
+                stretch = [line for line, _ in group]
+                if verdict is Verdict.NEW:
+                    signature = signature_lines(stretch)
+                    for at, line in enumerate(stretch):
+                        (aside if at in signature else lines).append(line.text.rstrip())
+                elif verdict is Verdict.ASIDE:
+                    aside += [line.text.rstrip() for line in stretch]
+        while lines and not lines[-1]:
+            lines.pop()
+        return NewText(
+            tuple(dropwhile(lambda line: not line, lines)), tuple(filter(None, aside)), tuple(self.content.skipped)
+        )
 
 
 def read(raw: bytes) -> Message:
-    enforce("size", len(raw), MAX_BYTES)
-    mail = email.message_from_bytes(raw, policy=email.policy.default)
-    body = mail.get_body(("plain",))
-    return Message(
-        parseaddr(mail.get("From", ""))[1].lower(),
-        str(mail.get("Subject", "")),
-        str(mail.get("Message-ID", "")),
-        tuple(f"{mail.get('References', '')} {mail.get('In-Reply-To', '')}".split()),
-        "auto" if mail.get("Auto-Submitted", "no") != "no" else None,
-        _text=body.get_content() if body else "",
-    )
+    """Read any bytes as a mail.
+
+    Raises `Unreadable` for a person's mail that is encrypted or over a limit. A machine's comes back without its text
+    instead, so that a refusal never starts a loop.
+    """
+    head = mime.parse_head(raw)
+    sender, subject = headers.sender_of(head), headers.words(head.get("Subject", ""))
+    machine = machines.machine_of(head, sender, subject)
+    try:
+        content = content_of(mime.parse(raw))
+    except Unreadable as refusal:
+        if not machine:
+            raise Unreadable(refusal.reason, refusal.limit, sender, subject) from None
+        content = Content()
+    first = next((line for line in content.body if not line.blank), None)
+    if not machine and first and not first.depth and machines.says_it_is_automatic(first.text):
+        machine = "auto"
+    message_id = next(iter(headers.ids_in(head.get("Message-ID", ""))), "")
+    references = headers.ids_in(head.get("References", ""), head.get("In-Reply-To", ""))
+    bounced, returned = machines.failures_in(raw) if machine == "bounce" else ((), ())
+    if machine == "bounce":
+        returned = tuple(each for each in dict.fromkeys((*returned, *references)) if each != message_id)
+    return Message(sender, subject, message_id, references, machine, bounced, returned, content)

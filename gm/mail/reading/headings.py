@@ -1,0 +1,149 @@
+"""The lines with which a client introduces a quoted mail, in many languages."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from gm.mail.reading.lines import Line, Role
+
+_LONGEST = 400  # characters of a line that are looked at
+_ADDRESS = re.compile(r"\w@\w")
+_TIME = re.compile(r"\b\d\d?[:.h]\d\d(?!\d)")
+_YEAR = re.compile(r"(?<!\d)20\d\d(?!\d)|\b\d\d?[/.-]\d\d?[/.-]\d\d\b")
+
+_WROTE = re.compile(
+    r"\b(?:wrote|writes|schrieb|écrit|escribió|escriure|escreveu|scritto|schreef|geschreven|skrev|skrifaði|kirjoitti"
+    r"|kirjutas|napisał|pisze|napsal|napísal|napisao|írta|scris|yazdı|menulis|viết|έγραψε|пишет|писал|написал?|пише"
+    r"|כתב|كتب|เขียน)|写道|寫道|書きました|のメール|작성",
+    re.IGNORECASE,
+)
+_OPENER = re.compile(
+    r"(?:^|(?<=[\s-]))(?:On|At|Am|Le|El|Il|Op|Em|No dia|Den|På|W dniu|Dnia|Dne|Dňa|Pe|În|Pada|Vào|Στις|В|在|于)"
+    r"\s(?:[^\W\d]++[.,-]{0,2}+\s{0,2}+){0,3}\d"
+)
+_QUOTING = re.compile(r"\s*+(?:Quoting|Zitat von|Citando|Citeren|Selon|Citerar|In a message dated) ")
+_ENDS_LIKE_ONE = re.compile(r"(?:[:：]|(?:wrote|schrieb|écrit|escribió)[ .]*+-*+)$")
+
+_BANNER_WORDS = (
+    r"original (?:message|e?-?mail|nachricht)|forwarded (?:message|by)|reply message|ursprüngliche (?:nachricht|mitt)"
+    r"|original-?nachricht|weitergeleitete nachricht|(?:message|e-mail|mail|courriel) (?:d['’]origine|original|transf)"
+    r"|(?:mensaje|mensagem|missatge|mesaj) (?:original|reenviado|encaminhada)|messaggio (?:originale|inoltrato)"
+    r"|(?:oorspronkelijk|origineel|doorgestuurd) bericht|(?:ursprungligt|original) ?meddelande|oprindelig meddelelse"
+    r"|opprinnelig melding|alkuperäinen viesti|oryginalna wiadomość|wiadomość oryginalna|původní (?:zpráva|e-mail)"
+    r"|eredeti üzenet|orijinal mesaj|(?:исходное|пересылаемое) сообщение|原始邮件|原始郵件|元のメッセージ|원본 메시지"
+)
+_BANNER = re.compile(rf"(?<![-—_])[-—_]{{2,}}+ ?(?:{_BANNER_WORDS})", re.IGNORECASE)
+_ANNOUNCEMENT = re.compile(
+    r"(?:begin forwarded message|anfang der weitergeleiteten nachricht|début du message (?:transféré|réexpédié)"
+    r"|inicio del mensaje reenviado|original message)\s?:?",
+    re.IGNORECASE,
+)
+_RULE = re.compile(r"\s*+[-_=—]{8,}+\s*+")
+
+_FIELD = re.compile(r"[\s*]*+([^\W\d][^\d:：*]{0,24}+)\*?[:：]")
+_FROM = re.compile(
+    r"from|von|de|da|van|från|fra|od|от|від|lähettäjä|feladó|kimden|από|de la|expéditeur|发件人|寄件者|差出人|보낸 사람"
+)
+_OTHER_FIELD = re.compile(
+    r"sent|date|to|cc|subject|gesendet|datum|an|betreff|envoyé|à|pour|objet|sujet|enviad[oa](?: el| em)?|fecha|para"
+    r"|asunto|assunto|inviato|data|a|oggetto|verzonden|aan|onderwerp|skickat|till|ämne|sendt|dato|til|emne|wysłano|do"
+    r"|temat|odesláno|komu|předmět|отправлено|дата|кому|тема|lähetetty|vastaanottaja|aihe|发送时间|收件人|主题"
+    r"|送信日時|宛先|件名"
+)
+_MOST_FIELD_LINES = 12
+
+
+@dataclass(frozen=True)
+class Heading:
+    start: int
+    stop: int
+    before: str = ""  # the writer's own words, where a client ran them into the heading's first line
+
+
+def headings_in(lines: list[Line]) -> Iterator[Heading]:
+    at = 0
+    while at < len(lines):
+        if lines[at].blank or not (heading := _ruled_heading(lines, at) or _attribution(lines, at)):
+            at += 1
+        else:
+            yield heading
+            at = heading.stop
+
+
+def _ruled_heading(lines: list[Line], at: int) -> Heading | None:
+    """Outlook's kind: a rule or "Original Message", then From, Sent, To and Subject. Either half may be missing."""
+    text = lines[at].text
+    banner = _BANNER.search(text)
+    announced = banner or _ANNOUNCEMENT.fullmatch(text.strip())
+    first = at
+    if announced or _RULE.fullmatch(text):
+        first += 2 if at + 1 < len(lines) and lines[at + 1].blank else 1
+    if stop := _end_of_fields(lines, first) or (at + 1 if announced else None):
+        return Heading(at, stop, text[: banner.start()] if banner else "")
+    return None
+
+
+def _end_of_fields(lines: list[Line], start: int) -> int | None:
+    """Where the block of fields that starts here ends, if one does."""
+    stop = start
+    while stop < len(lines) and lines[stop].role is Role.HEADING:
+        stop += 1
+    if stop > start:
+        return stop
+    labels, values = [], ""
+    for at in range(start, min(start + _MOST_FIELD_LINES, len(lines))):
+        line = lines[at]
+        if line.depth != lines[start].depth:
+            break
+        if field := _FIELD.match(line.text):
+            label = field[1].strip().lower()
+            if at > stop and not (_OTHER_FIELD.fullmatch(label) or _FROM.fullmatch(label)):
+                break  # after a gap, only a known field goes on with the block
+            labels.append(label)
+            values += " ".join(each.text[:_LONGEST] for each in lines[stop : at + 1])
+            stop = at + 1
+        elif at > stop or not labels:
+            break  # one blank or wrapped line may come between two fields
+    return stop if labels and _are_mail_fields(labels, values) else None
+
+
+def _are_mail_fields(labels: list[str], values: str) -> bool:
+    """People head their own words with "From: France" too, but give no address and no time."""
+    if not (_FROM.fullmatch(labels[0]) or _OTHER_FIELD.fullmatch(labels[0])):
+        first = values.partition(" ")[2][:100]  # in a language that is not listed, From comes first
+        return len(labels) >= 4 and bool(_ADDRESS.search(first) and _TIME.search(values) and _YEAR.search(values))
+    known = sum(bool(_OTHER_FIELD.fullmatch(label)) for label in labels)
+    proof = bool(_ADDRESS.search(values)) + bool(_TIME.search(values) or _YEAR.search(values))
+    return any(map(_FROM.fullmatch, labels)) and proof > 0 and known + proof >= 3
+
+
+def _attribution(lines: list[Line], at: int) -> Heading | None:
+    """Everyone else's kind: "On Monday at 18:04, X wrote:", perhaps wrapped over as many as three lines."""
+    first = lines[at].text
+    if len(first) > _LONGEST:
+        first = first[-_LONGEST:]
+    opener = _OPENER.search(first)
+    if not (opener or "@" in first or _YEAR.search(first)):
+        return None
+    text = first[opener.start() :] if opener else first
+    for stop in range(at + 1, min(at + 3, len(lines)) + 1):
+        if stop > at + 1:
+            more = lines[stop - 1]
+            if more.blank or len(more.text) > _LONGEST or _starts_anew(more.text):
+                break
+            text += " " + more.text
+        if _is_attribution(text.strip()):
+            return Heading(at, stop, lines[at].text[: opener.start() - len(first)].rstrip("- ") if opener else "")
+    return None
+
+
+def _starts_anew(text: str) -> bool:
+    return bool(_OPENER.search(text) or _YEAR.search(text))
+
+
+def _is_attribution(text: str) -> bool:
+    """Two of a verb, an address and a date are asked for, since "On Monday England wrote:" may well be new text."""
+    if not _ENDS_LIKE_ONE.search(text):
+        return False
+    dated = _YEAR.search(text) and (_TIME.search(text) or _OPENER.match(text))
+    return bool(_WROTE.search(text) or _QUOTING.match(text)) + bool(_ADDRESS.search(text)) + bool(dated) >= 2

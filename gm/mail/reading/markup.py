@@ -1,0 +1,54 @@
+"""What an HTML element means for the text inside it."""
+
+import re
+from typing import NamedTuple
+
+from gm.mail.reading.lines import Role
+
+
+class Style(NamedTuple):
+    depth: int = 0
+    role: Role = Role.TEXT
+    hidden: bool = False
+    struck: bool = False
+    preformatted: bool = False
+    font: str = ""  # a key of SYMBOL_FONTS, or "" for one that has letters
+
+
+# Word turns "-->" and ":)" into letters of these fonts.
+SYMBOL_FONTS = {"wingdings": str.maketrans("àèðßçJL", "→→→←←☺☹"), "symbol": str.maketrans("®Þ·", "→→•")}
+
+_ATTRIBUTE = re.compile(r"""(?<!\S)(class|id|name|type|style|face)\s*+=\s*+("[^"]*+|'[^']*+|\S*+)""")
+_QUOTES = {"yahoo_quoted", "quote", "quoted-content", "plaintext", "mail-editor-reference-message-container"}
+# Phones leave the cursor inside their signature's element, so only those of desktop clients are believed.
+_SIGNATURES = {"gmail_signature", "moz-signature", "signature", "protonmail_signature_block"}
+_FONT = re.compile(r"""(?<![\w-])font-family:(?:&quot;|["'])?(\w*)""")
+_WHITE_SPACE = re.compile(r"white-space(?:-collapse)?:(pre|break-spaces)?")
+_HIDDEN = re.compile(r"(?<![\w-])display:none|mso-list:ignore")  # the second is a list's bullet in Word
+
+
+def style_inside(tag: str, attributes: str, outer: Style, cites: bool) -> Style:
+    """The style within an element. `cites` says that this mail's client labels the blockquotes that are quotes."""
+    if not attributes and tag not in ("blockquote", "pre", "s", "strike", "del"):
+        return outer
+    values = {name: value.lstrip("\"'") for name, value in _ATTRIBUTE.findall(attributes.lower())}
+    names = {*values.get("class", "").split(), values.get("id", ""), values.get("name", "")}
+    css = "".join(values.get("style", "").split())
+    quote = _is_quoting(attributes.lower(), css, cites) if tag == "blockquote" else bool(names & _QUOTES)
+    font = found[1] if (found := _FONT.search(css)) else values.get("face", outer.font)
+    spacing = _WHITE_SPACE.search(css)
+    return Style(
+        depth=outer.depth + quote,
+        role=Role.HEADING if "divrplyfwdmsg" in names else Role.ASIDE if names & _SIGNATURES else outer.role,
+        hidden=outer.hidden or bool(_HIDDEN.search(css)),
+        struck=outer.struck or tag in ("s", "strike", "del") or "line-through" in css,
+        preformatted=bool(spacing[1]) if spacing else outer.preformatted or tag == "pre",
+        font=font if font in SYMBOL_FONTS else "",
+    )
+
+
+def _is_quoting(attributes: str, css: str, cites: bool) -> bool:
+    """The indent button of most editors makes a blockquote too."""
+    if "cite" in attributes or "quote" in attributes or "border-left" in css:
+        return True
+    return not (cites or "border:none" in css or "border:medium" in css)

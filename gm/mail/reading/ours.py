@@ -1,0 +1,108 @@
+"""Recognising our own mail in a quote.
+
+Only letters and digits are compared, so re-wrapping, bullets and table rules change nothing.
+"""
+
+import re
+from bisect import bisect_left
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from itertools import accumulate
+
+from gm.mail.reading import html
+from gm.mail.reading.lines import Line
+
+_NOISE = re.compile(r"<(?:https?|mailto):[^<>\s]*+>|\[(?:cid|image):[^\[\]]*+\]|[\W_]")
+_TELLING = 30  # letters that are not the same by chance
+_OPENING = 60  # letters from the start of a mail that show it to be ours
+_REACH = 2_000  # letters ahead in which the rest of a re-wrapped mail is looked for
+
+
+def letters(text: str) -> str:
+    return _NOISE.sub("", text).casefold()
+
+
+@dataclass
+class Likeness:
+    """How a quote compares with one of our mails."""
+
+    same: set[int] = field(default_factory=set)  # the numbers of the quote's lines that we wrote
+    size: int = 0  # the letters in them
+    starts: bool = False  # they include the start of our mail
+    end: int | None = None  # the number of the line with which our mail ends
+
+
+class _Sent:
+    def __init__(self, text: str) -> None:
+        rows = [line.text for line in html.html_lines(text)] if html.is_document(text) else text.splitlines()
+        keys = [key for row in rows if (key := letters(row))]
+        self.letters = "".join(keys)
+        edges = [0, *accumulate(map(len, keys))]
+        self.edges = set(edges)
+        self.places = defaultdict(list)
+        for key, place in zip(keys, edges, strict=False):
+            self.places[key].append(place)
+
+    def compare(self, quote: list[tuple[int, str, bool]]) -> Likeness:
+        """Follow the quote through our mail, forwards only: an edited line must not pass for one from elsewhere."""
+        likeness, cursor = Likeness(), 0
+        for (number, key, quoted), following in zip(quote, [*(key for _, key, _ in quote[1:]), ""], strict=True):
+            if quoted:
+                place = self._find(key, following, cursor)
+            else:
+                place = cursor if cursor not in self.edges and self.letters.startswith(key, cursor) else None
+            if place is not None:
+                cursor = place + len(key)
+                likeness.same.add(number)
+                likeness.size += len(key)
+                likeness.starts |= place == 0
+                likeness.end = number if cursor == len(self.letters) else None
+        return likeness
+
+    def _find(self, key: str, following: str, cursor: int) -> int | None:
+        def goes_on(place: int) -> bool:
+            return bool(following) and self.letters.startswith(following[:_TELLING], place + len(key))
+
+        if self.letters.startswith(key, cursor) and (cursor + len(key) in self.edges or goes_on(cursor)):
+            return cursor
+        places = self.places.get(key, [])
+        ahead = bisect_left(places, cursor)
+        for place in places[ahead : ahead + 5]:
+            # The line after an edited one is ours if the edit took the place of exactly one line.
+            if len(key) >= _TELLING or goes_on(place) or self._is_next_line(cursor, place):
+                return place
+        place = self.letters.find(key, cursor, cursor + len(key) + _REACH)
+        return place if place >= 0 and len(key + following) >= _TELLING and goes_on(place) else None
+
+    def _is_next_line(self, cursor: int, place: int) -> bool:
+        return cursor > 0 and place - cursor < _TELLING and self.edges.isdisjoint(range(cursor + 1, place))
+
+
+def likeness_to(ours: Iterable[str], quote: Iterable[tuple[int, Line, bool]]) -> Likeness:
+    """Compare numbered lines with the likest of our mails.
+
+    A line flagged False is not quoted: it is ours only as the end of a line that lost its mark when it was wrapped.
+    """
+    keys = [(number, key, quoted) for number, line, quoted in quote if (key := letters(line.text))]
+    best = Likeness()
+    if keys:
+        last = max((number for number, _, quoted in keys if quoted), default=None)
+        for text in ours:
+            sent = _Sent(text)
+            likeness = sent.compare(keys)
+            if likeness.size > best.size:
+                best = likeness
+            if likeness.size == len(sent.letters) and likeness.end == last:
+                break
+    return best
+
+
+def start_of_ours(ours: Iterable[str], lines: Sequence[Line]) -> int | None:
+    """The number of the first line at which one of our mails begins."""
+    keys = [letters(line.text) for line in lines]
+    numbers = {place: number for number, place in enumerate(accumulate(map(len, keys), initial=0))}
+    text = "".join(keys)
+    openings = (letters(sent[: _OPENING * 10])[:_OPENING] for sent in ours if not html.is_document(sent))
+    places = (text.find(opening) for opening in openings if len(opening) >= _TELLING)
+    return min((numbers[place] for place in places if place in numbers), default=None)
