@@ -1,0 +1,134 @@
+"""The filters that every template can use."""
+
+import re
+import textwrap
+from collections.abc import Callable, Iterable
+from datetime import datetime
+from typing import Any
+
+from gm.model.atlas import NAMES
+from gm.model.phases import Phase
+from gm.model.pieces import FULL, Piece
+from gm.model.powers import ADJECTIVES
+
+WIDTH = 72
+
+_SEASONS = {"S": "Spring", "F": "Fall", "W": "Winter"}
+_COASTS = {"NC": "north coast", "SC": "south coast", "EC": "east coast", "WC": "west coast"}
+_NUMBERS = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve")
+_UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+
+
+def province(location: str) -> str:
+    """SPA/NC is "Spain (north coast)"."""
+    code, _, coast = location.partition("/")
+    name = NAMES.get(code, code)
+    return f"{name} ({_COASTS.get(coast, f'coast {coast}')})" if coast else name
+
+
+def place(location: str) -> str:
+    """A province as it stands in a sentence: "the North Sea"."""
+    name = province(location)
+    return f"the {name}" if re.search(r"Sea$|Ocean|Gulf|Channel|Bight|Mediterranean|Skagerrak|Ruhr", name) else name
+
+
+def power(name: str) -> str:
+    return name.capitalize()
+
+
+def adjective(name: str) -> str:
+    return ADJECTIVES[name]
+
+
+def noun(piece: Piece) -> str:
+    return ("" if piece.actual else "potential ") + ("army" if piece.kind == "A" else "fleet")
+
+
+def unit(piece: Piece) -> str:
+    """A piece as it stands in a sentence: "the French army in Paris"."""
+    return f"the {adjective(piece.power)} {noun(piece)} in {place(piece.province)}"
+
+
+def strength(quarters: int) -> str:
+    return f"{quarters / FULL:g}"
+
+
+def season(phase: Phase) -> str:
+    return f"{_SEASONS[phase.season]} {phase.year}"
+
+
+def when(time: datetime) -> str:
+    """In the time's own zone, which is named, with its offset where the name is not enough."""
+    offset = f"{time:%z}"
+    utc = "UTC" if offset == "+0000" else f"UTC{offset[:3]}:{offset[3:5]}"
+    name = time.tzname() or ""
+    zone = f"{name} ({utc})" if name.isalpha() and name != "UTC" else utc
+    return f"{time:%A} {time.day} {time:%B %Y, %H:%M} {zone}"
+
+
+def listed(items: Iterable[object], last: str = "and") -> str:
+    words = [str(item) for item in items]
+    return f"{', '.join(words[:-1])} {last} {words[-1]}" if len(words) > 1 else "".join(words)
+
+
+def counted(count: int, one: str, many: str = "") -> str:
+    return f"{count} {one if count == 1 else many or one + 's'}"
+
+
+def spelled(count: int, one: str = "", many: str = "") -> str:
+    """Like `counted`, but with a small number as a word."""
+    number = _NUMBERS[count] if 0 <= count < len(_NUMBERS) else str(count)
+    return f"{number} {one if count == 1 else many or one + 's'}" if one else number
+
+
+def sentence(text: str) -> str:
+    """Starts with a capital and ends with a stop."""
+    text = upfirst(squeeze(text))
+    return text if not text or text[-1] in ".?!:" else text + "."
+
+
+def upfirst(text: str) -> str:
+    return text[:1].upper() + text[1:]
+
+
+def squeeze(text: object) -> str:
+    return " ".join(str(text).split())
+
+
+def printable(text: str) -> str:
+    """Without the characters that could steer a terminal or turn the text around them backwards."""
+    return _UNPRINTABLE.sub("", "\n".join(text.splitlines())).expandtabs(4)
+
+
+def wrap(text: object, first: str = "", rest: str | None = None, width: int = WIDTH) -> str:
+    """One paragraph. `first` starts its first line; the others start with `rest`, else with as many spaces."""
+    return _fill(squeeze(printable(str(text))), first, " " * len(first) if rest is None else rest, width)
+
+
+def verbatim(text: str, margin: str = "", width: int = WIDTH) -> str:
+    """Somebody's own text: its lines are kept, each behind the margin, and only the long ones are folded."""
+    return "\n".join(_fill(line, margin, margin, width) for line in printable(text).strip("\n").split("\n"))
+
+
+def _fill(text: str, first: str, rest: str, width: int) -> str:
+    if len(first) + len(text) <= width or not text.strip():
+        return (first + text).rstrip()
+    return textwrap.fill(text, width, initial_indent=first, subsequent_indent=rest, break_on_hyphens=False)
+
+
+def only(values: Iterable[object], *kinds: str) -> list[object]:
+    """The events or orders of the named classes."""
+    return [value for value in values if any(kind.__name__ in kinds for kind in type(value).__mro__)]
+
+
+def kind(value: object) -> str:
+    return type(value).__name__
+
+
+FILTERS: dict[str, Callable[..., Any]] = {
+    function.__name__: function
+    for function in (
+        *(province, place, power, adjective, noun, unit, strength, season, when, only, kind),
+        *(listed, counted, spelled, sentence, upfirst, squeeze, printable, wrap, verbatim),
+    )
+}

@@ -1,0 +1,38 @@
+"""All that a report needs besides the reader's view."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from datetime import datetime
+
+from gm.model.value import Remark
+
+
+@dataclass(frozen=True)
+class Press:
+    text: str
+    dateline: str = ""
+    power: str | None = None  # None: it is printed unsigned
+
+
+@dataclass(frozen=True)
+class Ending:
+    """A game that ended without a winner on the board: drawn between several powers, conceded to one, or stopped."""
+
+    powers: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Issue:
+    """Whatever is left out is not printed."""
+
+    game: str = ""
+    number: int | None = None
+    zine: str = ""  # its name; the templates have one
+    deadline: datetime | None = None  # the next one, in the zone that it is to be printed in
+    editorial: str = ""
+    press: tuple[Press, ...] = ()
+    notices: tuple[Remark | str, ...] = ()  # from the GM's desk: a new player, a rollback, a vote
+    ending: Ending | None = None
+    players: Mapping[str, str] = field(default_factory=dict)  # who plays each power, if that may be told
+    seed_hash: str = ""  # in the first issue
+    seed: str = ""  # in the last

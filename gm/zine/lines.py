@@ -1,0 +1,51 @@
+"""How a macro writes once for both text and HTML: it calls `heading`, `line`, `failed` or `headline`."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from gm.zine.filters import squeeze
+
+Body = Callable[[], str]
+
+# Neither can occur in a line: `squeeze` takes both for white space.
+_RECORD, _FIELD = "\x1e", "\x1f"
+
+
+class Line(NamedTuple):
+    style: str
+    label: str
+    text: str
+
+
+def heading(text: str) -> str:
+    return _record("heading", "", text)
+
+
+def line(label: object = "", *, caller: Body) -> str:
+    """A paragraph or, with a label, a row of a table."""
+    return _record("line", label, caller())
+
+
+def failed(*, caller: Body) -> str:
+    """Beside an order: it did not work, and this is why."""
+    return _record("failed", "", caller())
+
+
+def headline(weight: int, *, caller: Body) -> str:
+    return _record("headline", weight, caller())
+
+
+def read_lines(output: str) -> list[Line]:
+    """What a macro wrote. Any text outside the calls is a paragraph."""
+    lines = [
+        Line(*part.split(_FIELD)) if _FIELD in part else Line("line", "", squeeze(part))
+        for part in output.split(_RECORD)
+    ]
+    return [one for one in lines if one.text]
+
+
+def _record(*fields: object) -> str:
+    return _RECORD + _FIELD.join(map(squeeze, fields)) + _RECORD
+
+
+CALLS = {"heading": heading, "line": line, "failed": failed, "headline": headline}

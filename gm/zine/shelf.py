@@ -1,0 +1,109 @@
+"""Where templates are found, and how they are compiled."""
+
+import re
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from pathlib import Path
+
+from jinja2 import BaseLoader, Environment, FileSystemBytecodeCache, StrictUndefined, TemplateNotFound
+from jinja2.bccache import Bucket
+
+from gm import resources
+from gm.errors import GmError
+from gm.judge.variant import Variant
+from gm.zine.filters import FILTERS, WIDTH
+from gm.zine.lines import CALLS
+
+STOCK = "stock/"
+"""Before a template's name, it means the one that came with gm, whatever the GM's folder holds."""
+
+_MACRO = re.compile(r"\{%[-+]?\s*macro\s+(\w+)")
+
+
+class Shelf(BaseLoader):
+    def __init__(self, folder: Path | None) -> None:
+        self.folder = folder
+        self.stock = resources.folder("templates")
+        self._macros: dict[str, frozenset[str]] = {}
+
+    def path(self, name: str) -> Path | None:
+        plain = name.removeprefix(STOCK)
+        own = self.folder / name if self.folder and name == plain else None
+        places = own, self.stock / plain, _brought().get(plain)
+        return next((path for path in places if path and path.is_file()), None)
+
+    def get_source(self, environment: Environment, template: str) -> tuple[str, str, Callable[[], bool] | None]:
+        if not (path := self.path(template)):
+            raise TemplateNotFound(template)
+        return _read(path), str(path), None
+
+    def macros(self, name: str) -> frozenset[str]:
+        """The macros that a template defines, found without compiling it."""
+        if name not in self._macros:
+            path = self.path(name)
+            self._macros[name] = frozenset(_MACRO.findall(_read(path)) if path else ())
+        return self._macros[name]
+
+    def phrasebooks(self) -> list[str]:
+        """The templates whose macros put things in words, the GM's first."""
+        own = _phrasebooks(self.folder) if self.folder else []
+        return [*own, *(self.stocked(name) for name in (*_phrasebooks(self.stock), *_brought()))]
+
+    def stocked(self, name: str) -> str:
+        return STOCK + name if self.folder else name
+
+    def environment(self) -> Environment:
+        environment = Environment(
+            loader=self,
+            autoescape=lambda name: bool(name and name.endswith((".html", ".svg", ".xml"))),
+            undefined=StrictUndefined,
+            trim_blocks=True,
+            lstrip_blocks=True,
+            keep_trailing_newline=True,
+            auto_reload=False,
+            cache_size=-1,
+            extensions=["jinja2.ext.do", "jinja2.ext.loopcontrols"],
+        )
+        with suppress(OSError, RuntimeError):
+            environment.bytecode_cache = _Compiled(pattern="gm-%s.cache")
+        environment.filters.update(FILTERS)
+        environment.globals.update(CALLS, WIDTH=WIDTH)
+        return environment
+
+
+class _Compiled(FileSystemBytecodeCache):
+    """Keeps compiled templates between runs, in the user's own temporary folder. It is never needed."""
+
+    def get_source_checksum(self, source: str) -> str:
+        settings = (Path(__file__).with_name(name).stat().st_mtime_ns for name in ("shelf.py", "filters.py"))
+        return super().get_source_checksum(f"{max(settings)}{source}")
+
+    def load_bytecode(self, bucket: Bucket) -> None:
+        with suppress(OSError, EOFError):
+            super().load_bytecode(bucket)
+
+    def dump_bytecode(self, bucket: Bucket) -> None:
+        with suppress(OSError):
+            super().dump_bytecode(bucket)
+
+
+def _read(path: Path) -> str:
+    try:
+        return path.read_text(encoding="utf-8-sig")
+    except (OSError, UnicodeError) as error:
+        raise GmError(f"the template {path} cannot be read as UTF-8 text: {error}") from error
+
+
+def _phrasebooks(root: Path) -> list[str]:
+    return [f"{part}/{path.name}" for part in ("words", "variants") for path in sorted(root.glob(f"{part}/*.j2"))]
+
+
+def _brought() -> dict[str, Path]:
+    """The templates of variants from outside the package."""
+    return {f"variants/{kind.name}.j2": kind.folder / f"{kind.name}.j2" for kind in _kinds(Variant) if kind.folder}
+
+
+def _kinds(base: type[Variant]) -> Iterator[type[Variant]]:
+    for kind in base.__subclasses__():
+        yield kind
+        yield from _kinds(kind)

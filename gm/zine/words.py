@@ -1,0 +1,125 @@
+"""Puts things in words, from the templates."""
+
+import logging
+import re
+import traceback
+from collections.abc import Callable
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from jinja2 import TemplateNotFound, TemplateSyntaxError
+
+from gm.errors import GmError
+from gm.model.duties import Duty
+from gm.model.events import Event
+from gm.model.phases import Phase
+from gm.model.value import Remark
+from gm.zine.filters import season, squeeze
+from gm.zine.lines import Line, read_lines
+from gm.zine.shelf import Shelf
+
+log = logging.getLogger(__name__)
+
+Sayable = Remark | Event | Duty | Phase
+
+
+class Words:
+    """A template in the GM's `folder` takes the place of the stock one. If it fails, the stock one stands in."""
+
+    def __init__(self, folder: Path | None = None) -> None:
+        self._own = _Templates(folder) if folder else None
+        self.faults: list[str] = []  # what has gone wrong in the GM's templates, each said once
+
+    def render(self, template: str, /, **context: Any) -> str:
+        """Values are escaped in .html and .svg templates, and never read as templates themselves."""
+        return self._using(lambda templates: templates.render(template, context))
+
+    def say(self, thing: Sayable) -> str:
+        """One line of plain text, from the macro `CODE(**facts)`, `event_CLASS_NAME(event)` or `duty_WHAT(duty)`."""
+        return self._using(lambda templates: templates.say(thing))
+
+    def lines(self, template: str, macro: str, *arguments: Any) -> list[Line]:
+        """What one template's macro writes; nothing, if it has no such macro."""
+        return read_lines(self._using(lambda templates: templates.call(template, macro, arguments)))
+
+    def check(self) -> list[str]:
+        """The faults that can be found in the GM's templates without using them."""
+        return self._own.check() if self._own else []
+
+    def _using(self, use: Callable[["_Templates"], str]) -> str:
+        if not self._own:
+            return use(_stock())
+        try:
+            return use(self._own)
+        except Exception as error:
+            text = use(_stock())
+            if (fault := self._own.describe(error)) not in self.faults:
+                self.faults.append(fault)
+                log.warning("%s; the stock template was used instead", fault)
+            return text
+
+
+class _Templates:
+    def __init__(self, folder: Path | None) -> None:
+        self.shelf = Shelf(folder)
+        self.environment = self.shelf.environment()
+        self.environment.filters["say"] = self.say
+        self._found: dict[str, Callable[..., str]] = {}
+
+    def render(self, template: str, context: dict[str, Any]) -> str:
+        return self.environment.get_template(template).render(context)
+
+    def say(self, thing: Sayable) -> str:
+        if isinstance(thing, Remark):
+            return squeeze(self._phrase(thing.code)(**thing.facts))
+        if isinstance(thing, Phase):
+            return squeeze(f"{season(thing)} {self._phrase(f'phase_{thing.kind}')()}")
+        if isinstance(thing, Duty):
+            return squeeze(self._phrase(f"duty_{thing.what}")(thing))
+        return squeeze(self._phrase("event" + re.sub("[A-Z]", r"_\g<0>", type(thing).__name__).lower())(thing))
+
+    def call(self, template: str, macro: str, arguments: tuple[Any, ...]) -> str:
+        for name in template, self.shelf.stocked(template):
+            if macro in self.shelf.macros(name):
+                return self._macro(name, macro)(*arguments)
+        return ""
+
+    def check(self) -> list[str]:
+        folder, faults = self.shelf.folder, []
+        assert folder
+        for path in sorted(folder.rglob("*")):
+            try:
+                if path.suffix in (".txt", ".html", ".j2", ".svg", ".css"):
+                    self.environment.get_template(path.relative_to(folder).as_posix())
+            except (TemplateSyntaxError, TemplateNotFound, GmError) as error:
+                faults.append(self.describe(error))
+        return faults
+
+    def describe(self, error: Exception) -> str:
+        """Names the line of the GM's template at which it went wrong."""
+        if isinstance(error, GmError):
+            return str(error)
+        frames = traceback.extract_tb(error.__traceback__)
+        own = [frame for frame in frames if self.shelf.folder in Path(frame.filename).parents]
+        where = (
+            f"the template {own[-1].filename}, line {own[-1].lineno}" if own else f"a template in {self.shelf.folder}"
+        )
+        return f"{where}: {squeeze(getattr(error, 'message', None) or error)}"
+
+    def _phrase(self, macro: str) -> Callable[..., str]:
+        if macro not in self._found:
+            book = next((name for name in self.shelf.phrasebooks() if macro in self.shelf.macros(name)), None)
+            if book is None:
+                raise GmError(f"no template in words/ or variants/ has the macro {macro}")
+            self._found[macro] = self._macro(book, macro)
+        return self._found[macro]
+
+    def _macro(self, template: str, name: str) -> Callable[..., str]:
+        macro: Callable[..., str] = getattr(self.environment.get_template(template).module, name)
+        return macro
+
+
+@cache
+def _stock() -> _Templates:
+    return _Templates(None)
