@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
 
 from gm.model.duties import Duty
 from gm.model.events import Event
+from gm.model.marks import Mark
 from gm.model.orders import Extra, FieldOrder, Follow, Move, Order
 from gm.model.phases import Year
 from gm.model.pieces import Piece
@@ -131,6 +132,12 @@ class Variant:
     def closing(self, turn: Turn) -> Turn:
         """The judge has finished a phase, skipped or not. This is also where a variant plays a phase of its own."""
         return turn
+
+    # The map
+
+    def marks(self, view: View) -> Iterable[Mark]:
+        """What the reader's map shows of it."""
+        return ()
 
     # Secrets
 

@@ -1,0 +1,82 @@
+"""What a variant can have drawn on the map. A mark says what to show; the map decides where it fits."""
+
+from typing import Literal
+
+from gm.model.pieces import Piece
+from gm.model.value import Remark, Value
+
+Tone = Literal["plain", "good", "poor", "bad"]
+Icon = Literal["rocket", "shield", "burst", "earth"]
+
+
+class Mark(Value, frozen=True):
+    """The legend has one entry for each different `legend`, beside a sample of the first mark that carries it."""
+
+    legend: Remark
+
+
+class Line(Mark, frozen=True):
+    """From one province to another. One that `failed` is drawn faint, with a cross."""
+
+    origin: str
+    to: str
+    failed: bool = False
+
+
+class Bolt(Line, frozen=True):
+    """A zigzag."""
+
+
+class Link(Line, frozen=True, kw_only=True):
+    """A string of beads."""
+
+    tone: Tone = "plain"
+
+
+class Flight(Line, frozen=True):
+    """A high arc."""
+
+
+class Tie(Line, frozen=True):
+    """An arrow with two heads, between the pieces in the two provinces."""
+
+
+class Border(Mark, frozen=True):
+    """A difference from the printed map: a bridge if `gained`, otherwise a barrier. A `fresh` one is drawn bolder."""
+
+    one: str
+    other: str
+    gained: bool
+    fresh: bool = False
+
+
+class Badge(Mark, frozen=True):
+    """One or two characters at a corner of a piece."""
+
+    piece: Piece
+    text: str
+    tone: Tone = "plain"
+    corner: Literal["left", "right"] = "right"
+
+
+class Specimen(Mark, frozen=True):
+    """Adds nothing to the map, but shows in the legend what a piece that looks like this one is."""
+
+    piece: Piece
+
+
+class Token(Mark, frozen=True):
+    """A small picture in a province, in its owner's colour if it has one."""
+
+    province: str
+    icon: Icon
+    power: str = ""
+    count: int = 1
+    failed: bool = False
+
+
+class Shade(Mark, frozen=True):
+    """A pattern over a whole province."""
+
+    province: str
+    pattern: Literal["cloud", "ruin", "glow"]
