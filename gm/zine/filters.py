@@ -4,6 +4,7 @@ import re
 import textwrap
 from collections.abc import Callable, Iterable
 from datetime import datetime
+from functools import cache
 from typing import Any
 
 from gm.model.atlas import NAMES
@@ -16,6 +17,8 @@ WIDTH = 72
 _SEASONS = {"S": "Spring", "F": "Fall", "W": "Winter"}
 _COASTS = {"NC": "north coast", "SC": "south coast", "EC": "east coast", "WC": "west coast"}
 _NUMBERS = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve")
+_TIE = "\N{NO-BREAK SPACE}"
+_SPACES = re.compile(rf"[^\S{_TIE}]+")
 _UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 
 
@@ -92,7 +95,12 @@ def upfirst(text: str) -> str:
 
 
 def squeeze(text: object) -> str:
-    return " ".join(str(text).split())
+    return _SPACES.sub(" ", str(text)).strip(" ")
+
+
+def unbroken(text: object) -> str:
+    """Keeps a few words on one line."""
+    return str(text).replace(" ", _TIE) if len(str(text)) <= WIDTH // 2 else str(text)
 
 
 def printable(text: str) -> str:
@@ -112,13 +120,25 @@ def verbatim(text: str, margin: str = "", width: int = WIDTH) -> str:
 
 def _fill(text: str, first: str, rest: str, width: int) -> str:
     if len(first) + len(text) <= width or not text.strip():
-        return (first + text).rstrip()
-    return textwrap.fill(text, width, initial_indent=first, subsequent_indent=rest, break_on_hyphens=False)
+        filled = (first + text).rstrip()
+    else:
+        filled = textwrap.fill(text, width, initial_indent=first, subsequent_indent=rest, break_on_hyphens=False)
+    return filled.replace(_TIE, " ")
+
+
+def tidy(text: str) -> str:
+    """A whole text, with no empty line at either end and never two together."""
+    return re.sub(r"\n{3,}", "\n\n", text).strip("\n") + "\n"
 
 
 def only(values: Iterable[object], *kinds: str) -> list[object]:
     """The events or orders of the named classes."""
-    return [value for value in values if any(kind.__name__ in kinds for kind in type(value).__mro__)]
+    return [value for value in values if not _lineage(type(value)).isdisjoint(kinds)]
+
+
+@cache
+def _lineage(kind: type) -> frozenset[str]:
+    return frozenset(ancestor.__name__ for ancestor in kind.__mro__)
 
 
 def kind(value: object) -> str:
@@ -129,6 +149,6 @@ FILTERS: dict[str, Callable[..., Any]] = {
     function.__name__: function
     for function in (
         *(province, place, power, adjective, noun, unit, strength, season, when, only, kind),
-        *(listed, counted, spelled, sentence, upfirst, squeeze, printable, wrap, verbatim),
+        *(listed, counted, spelled, sentence, upfirst, squeeze, unbroken, printable, wrap, verbatim),
     )
 }

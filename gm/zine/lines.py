@@ -1,6 +1,6 @@
 """How a macro writes once for both text and HTML: it calls `heading`, `line`, `failed` or `headline`."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
 from gm.zine.filters import squeeze
@@ -41,11 +41,22 @@ def read_lines(output: str) -> list[Line]:
         Line(*part.split(_FIELD)) if _FIELD in part else Line("line", "", squeeze(part))
         for part in output.split(_RECORD)
     ]
-    return [one for one in lines if one.text]
+    return [one for one in lines if one.text or one.label]
+
+
+def blocks(lines: Iterable[Line]) -> list[list[Line]]:
+    """Rows that follow one another make one table; any other line stands alone."""
+    found: list[list[Line]] = []
+    for one in lines:
+        if one.label and found and found[-1][-1].label:
+            found[-1].append(one)
+        else:
+            found.append([one])
+    return found
 
 
 def _record(*fields: object) -> str:
     return _RECORD + _FIELD.join(map(squeeze, fields)) + _RECORD
 
 
-CALLS = {"heading": heading, "line": line, "failed": failed, "headline": headline}
+CALLS = {"heading": heading, "line": line, "failed": failed, "headline": headline, "blocks": blocks}

@@ -6,9 +6,10 @@ from gm.judge.rules import Rules
 from gm.mail.letter import Picture
 from gm.model.view import View
 from gm.zine.issue import Ending, Issue, Press
+from gm.zine.page import Page
 from gm.zine.words import Words
 
-__all__ = ["Ending", "Issue", "Press", "Report", "render", "render_text"]
+__all__ = ["Ending", "Issue", "Press", "Report", "order_form", "render", "render_text"]
 
 
 @dataclass(frozen=True)
@@ -22,8 +23,14 @@ class Report:
 
 def render(words: Words, rules: Rules, view: View, issue: Issue) -> Report:
     """A power's copy begins with what it must do next and ends with its order form."""
-    return Report("", render_text(words, rules, view, issue))
+    page = Page(words, rules, view, issue)
+    return Report(page.headlines[0], page.as_text("report/report.txt"))
 
 
 def render_text(words: Words, rules: Rules, view: View, issue: Issue | None = None) -> str:
-    return words.render("report/report.txt", rules=rules, view=view, issue=issue or Issue())
+    return Page(words, rules, view, issue).as_text("report/report.txt")
+
+
+def order_form(words: Words, rules: Rules, view: View) -> str:
+    """The end of a power's copy, by itself. Empty if the power has nothing to order."""
+    return Page(words, rules, view).as_text("report/form.txt").lstrip("\n")

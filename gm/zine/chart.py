@@ -1,0 +1,52 @@
+"""The centre chart, which never claims more than its reader can see."""
+
+from typing import NamedTuple
+
+from gm.judge.duties import duties
+from gm.judge.rules import Rules
+from gm.model.events import Captured
+from gm.model.powers import POWERS
+from gm.model.view import View
+
+
+class Holding(NamedTuple):
+    """One power's line in the chart."""
+
+    power: str
+    kept: list[str]
+    gained: list[str]
+    lost: list[str]
+    doubtful: list[str]  # last known to be its own, and out of sight since
+    exact: bool  # False: it may own centres that the reader cannot see
+    builds: int  # below zero, removals; 0 also where the reader cannot know
+
+    @property
+    def total(self) -> int:
+        return len(self.kept) + len(self.gained)
+
+
+def chart(rules: Rules, view: View) -> list[Holding]:
+    """The powers that have a centre, have just lost one, or may have one out of sight."""
+    holdings = (_holding(rules, view, power) for power in POWERS)
+    return [one for one in holdings if one.total or one.lost or one.doubtful or view.state.is_alive(one.power)]
+
+
+def _holding(rules: Rules, view: View, power: str) -> Holding:
+    state = view.state
+    unseen = set() if power == view.reader else set(state.unseen)
+    captures = [event for event in view.events if isinstance(event, Captured)]
+    hidden = (unseen & state.board.centres) - {capture.province for capture in captures}
+    owned = state.centres_of(power)
+    taken = {capture.province for capture in captures if capture.power == power != capture.loser}
+    lost = {capture.province for capture in captures if capture.loser == power}
+    lost.update(set(view.before.centres_of(power)) - state.board.centres)
+    due = {} if unseen or state.winner else {duty.what: duty.count for duty in duties(rules, state, power)}
+    return Holding(
+        power,
+        kept=[centre for centre in owned if centre not in taken and centre not in hidden],
+        gained=[centre for centre in owned if centre in taken],
+        lost=sorted(lost.difference(owned)),
+        doubtful=[centre for centre in owned if centre in hidden],
+        exact=not hidden,
+        builds=due.get("build", 0) - due.get("remove", 0),
+    )

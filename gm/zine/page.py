@@ -1,0 +1,151 @@
+"""What stands in one reader's copy, already in words, for a text or an HTML template to lay out."""
+
+from collections import Counter
+from collections.abc import Iterator
+from functools import cached_property
+from typing import Any, NamedTuple
+
+from gm.judge.duties import duties
+from gm.judge.rules import Rules
+from gm.judge.winter import farthest_first
+from gm.model.duties import Duty
+from gm.model.events import Began, Ordered, Silent
+from gm.model.phases import Phase
+from gm.model.pieces import Piece
+from gm.model.powers import HOMES, NEUTRAL, POWERS
+from gm.model.view import View
+from gm.zine.chapters import Account, Chapter, accounts, chapters
+from gm.zine.chart import Holding, chart
+from gm.zine.filters import tidy
+from gm.zine.issue import Issue, Press
+from gm.zine.lines import Line
+from gm.zine.words import Words
+
+HEADLINES = 3
+NEWSWORTHY = 20  # the least weight of any headline but the first
+SAME_KIND = 5  # headlines closer in weight than this tell much the same story
+
+
+class Row(NamedTuple):
+    """An order as it is printed."""
+
+    order: str
+    failed: bool
+    remarks: str
+
+
+class Listing(NamedTuple):
+    """One phase's orders."""
+
+    phase: Phase
+    played: bool  # False: nobody had anything to order in it
+    powers: list[tuple[Account, list[Row]]]
+
+
+class Page:
+    def __init__(self, words: Words, rules: Rules, view: View, issue: Issue | None = None) -> None:
+        self.words, self.rules, self.view, self.issue = words, rules, view, issue or Issue()
+        self.over = bool(view.state.winner or self.issue.ending)
+        self.power = view.reader if view.reader in POWERS else None
+        self.phases = [event.phase for event in view.events if isinstance(event, Began)]
+        self.homes = HOMES
+
+    def as_text(self, template: str, **context: Any) -> str:
+        return tidy(self.words.render(template, page=self, **context))
+
+    def part(self, name: str, *arguments: Any) -> list[Line]:
+        return self.words.lines("report/parts.j2", name, self, *arguments)
+
+    def from_variants(self, hook: str, *arguments: Any) -> list[Line]:
+        templates = (f"variants/{name}.j2" for name in self.rules.names)
+        return [line for name in templates for line in self.words.lines(name, hook, self.view, self.rules, *arguments)]
+
+    @cached_property
+    def masthead(self) -> dict[str, str]:
+        return {line.label: line.text for line in self.part("masthead")}
+
+    @cached_property
+    def titles(self) -> dict[str, str]:
+        return {line.label: line.text for line in self.part("titles")}
+
+    @cached_property
+    def columns(self) -> list[Line]:
+        return self.from_variants("column")
+
+    def dateline(self, press: Press) -> str:
+        return " ".join(line.text for line in self.part("dateline", press))
+
+    @cached_property
+    def headlines(self) -> list[str]:
+        """The weightiest, and a few to stand under it."""
+        offered = [*self.words.lines("report/headlines.j2", "headlines", self), *self.from_variants("headlines")]
+        offered.sort(key=lambda line: -float(line.label))
+        chosen = offered[:1]
+        for line in offered:
+            if NEWSWORTHY <= float(line.label) <= float(chosen[-1].label) - SAME_KIND:
+                chosen.append(line)
+        return [line.text for line in chosen[:HEADLINES]]
+
+    @cached_property
+    def listings(self) -> list[Listing]:
+        every = (
+            Listing(
+                chapter.phase,
+                any(isinstance(event, Ordered | Silent) for event in chapter.events),
+                [(account, list(self._rows(chapter, account))) for account in accounts(chapter)],
+            )
+            for chapter in chapters(self.view)
+        )
+        return [listing for listing in every if listing.powers]
+
+    def _rows(self, chapter: Chapter, account: Account) -> Iterator[Row]:
+        for entry in account.entries:
+            marks = self.from_variants("mark", entry.order)
+            marks += self.words.lines("report/marks.j2", "mark", entry, account, chapter)
+            failed = any(mark.style == "failed" for mark in marks)
+            yield Row(str(entry.order), failed, "; ".join(dict.fromkeys(mark.text for mark in marks if mark.text)))
+        for line in self.words.lines("report/marks.j2", "unordered", account):
+            yield Row(line.label, False, line.text)
+
+    @cached_property
+    def chart(self) -> list[Holding]:
+        return chart(self.rules, self.view)
+
+    @cached_property
+    def unowned(self) -> list[str]:
+        state = self.view.state
+        return sorted(state.board.centres.difference(state.centres))
+
+    @cached_property
+    def forces(self) -> dict[str, list[tuple[str, str, int]]]:
+        """Each power's pieces: the name, what the variants say of it, and how many there are just like it."""
+        state = self.view.state
+        pieces = sorted(state.pieces, key=lambda piece: (not piece.actual, piece.province, piece.id))
+        alike = Counter((piece.power, str(piece), self.badge(piece)) for piece in pieces)
+        forces = {
+            power: [(name, badge, count) for (owner, name, badge), count in alike.items() if owner == power]
+            for power in (*POWERS, NEUTRAL)
+        }
+        return {power: own for power, own in forces.items() if own}
+
+    def badge(self, piece: Piece) -> str:
+        return ", ".join(line.text for line in self.from_variants("badge", piece))
+
+    @cached_property
+    def duties(self) -> list[Duty]:
+        return duties(self.rules, self.view.state, self.power) if self.power and not self.over else []
+
+    @cached_property
+    def form(self) -> list[str]:
+        """Legal orders for the reader's duties, to be edited."""
+        return [line.text for line in self.part("form")]
+
+    @cached_property
+    def hints(self) -> list[Line]:
+        """Examples of the other orders that the reader could give."""
+        return [*self.part("below_form"), *self.from_variants("form", self.power)] if self.duties else []
+
+    @cached_property
+    def expendable(self) -> list[Piece]:
+        """The reader's units, in the order in which civil disorder would remove them."""
+        return farthest_first(self.view.state, self.view.reader)
