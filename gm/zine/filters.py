@@ -19,6 +19,7 @@ _COASTS = {"NC": "north coast", "SC": "south coast", "EC": "east coast", "WC": "
 _NUMBERS = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve")
 _TIE = "\N{NO-BREAK SPACE}"
 _SPACES = re.compile(rf"[^\S{_TIE}]+")
+_LOOSE_STOP = re.compile(r" (?=[,.;:]( |$))")
 _UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 
 
@@ -86,7 +87,7 @@ def spelled(count: int, one: str = "", many: str = "") -> str:
 
 def sentence(text: str) -> str:
     """Starts with a capital and ends with a stop."""
-    text = upfirst(squeeze(text))
+    text = upfirst(prose(text))
     return text if not text or text[-1] in ".?!:" else text + "."
 
 
@@ -96,6 +97,11 @@ def upfirst(text: str) -> str:
 
 def squeeze(text: object) -> str:
     return _SPACES.sub(" ", str(text)).strip(" ")
+
+
+def prose(text: object) -> str:
+    """A macro's words as one line, however the macro is laid out."""
+    return _LOOSE_STOP.sub("", squeeze(text))
 
 
 def unbroken(text: object) -> str:

@@ -3,11 +3,11 @@
 from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
-from gm.zine.filters import squeeze
+from gm.zine.filters import prose
 
 Body = Callable[[], str]
 
-# Neither can occur in a line: `squeeze` takes both for white space.
+# Neither can occur in a line: `prose` takes both for white space.
 _RECORD, _FIELD = "\x1e", "\x1f"
 
 
@@ -38,8 +38,7 @@ def headline(weight: int, *, caller: Body) -> str:
 def read_lines(output: str) -> list[Line]:
     """What a macro wrote. Any text outside the calls is a paragraph."""
     lines = [
-        Line(*part.split(_FIELD)) if _FIELD in part else Line("line", "", squeeze(part))
-        for part in output.split(_RECORD)
+        Line(*part.split(_FIELD)) if _FIELD in part else Line("line", "", prose(part)) for part in output.split(_RECORD)
     ]
     return [one for one in lines if one.text or one.label]
 
@@ -56,7 +55,7 @@ def blocks(lines: Iterable[Line]) -> list[list[Line]]:
 
 
 def _record(*fields: object) -> str:
-    return _RECORD + _FIELD.join(map(squeeze, fields)) + _RECORD
+    return _RECORD + _FIELD.join(map(prose, fields)) + _RECORD
 
 
 CALLS = {"heading": heading, "line": line, "failed": failed, "headline": headline, "blocks": blocks}

@@ -143,7 +143,8 @@ class Page:
     @cached_property
     def hints(self) -> list[Line]:
         """Examples of the other orders that the reader could give."""
-        return [*self.part("below_form"), *self.from_variants("form", self.power)] if self.duties else []
+        hints = [*self.part("below_form"), *self.from_variants("form", self.power)] if self.duties else []
+        return [*self.part("above_hints"), *hints] if hints else []
 
     @cached_property
     def expendable(self) -> list[Piece]:

@@ -17,6 +17,7 @@ from gm.zine.lines import CALLS
 STOCK = "stock/"
 """Before a template's name, it means the one that came with gm, whatever the GM's folder holds."""
 
+_PROSE = re.compile(rf"({STOCK})?(words|variants|report|queries)/.*\.j2")
 _MACRO = re.compile(r"\{%[-+]?\s*macro\s+(\w+)")
 
 
@@ -35,7 +36,10 @@ class Shelf(BaseLoader):
     def get_source(self, environment: Environment, template: str) -> tuple[str, str, Callable[[], bool] | None]:
         if not (path := self.path(template)):
             raise TemplateNotFound(template)
-        return _read(path), str(path), None
+        source = _read(path)
+        if _PROSE.fullmatch(template):
+            source = source.replace("%}\n", "%} \n")  # in prose a line's end parts two words, even after a tag
+        return source, str(path), None
 
     def macros(self, name: str) -> frozenset[str]:
         """The macros that a template defines, found without compiling it."""

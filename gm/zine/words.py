@@ -15,7 +15,7 @@ from gm.model.duties import Duty
 from gm.model.events import Event
 from gm.model.phases import Phase
 from gm.model.value import Remark
-from gm.zine.filters import season, squeeze
+from gm.zine.filters import prose, season, squeeze
 from gm.zine.lines import Line, read_lines
 from gm.zine.shelf import Shelf
 
@@ -72,12 +72,12 @@ class _Templates:
 
     def say(self, thing: Sayable) -> str:
         if isinstance(thing, Remark):
-            return squeeze(self._phrase(thing.code)(**thing.facts))
+            return prose(self._phrase(thing.code)(**thing.facts))
         if isinstance(thing, Phase):
-            return squeeze(f"{season(thing)} {self._phrase(f'phase_{thing.kind}')()}")
+            return prose(f"{season(thing)} {self._phrase(f'phase_{thing.kind}')()}")
         if isinstance(thing, Duty):
-            return squeeze(self._phrase(f"duty_{thing.what}")(thing))
-        return squeeze(self._phrase("event" + re.sub("[A-Z]", r"_\g<0>", type(thing).__name__).lower())(thing))
+            return prose(self._phrase(f"duty_{thing.what}")(thing))
+        return prose(self._phrase("event" + re.sub("[A-Z]", r"_\g<0>", type(thing).__name__).lower())(thing))
 
     def call(self, template: str, macro: str, arguments: tuple[Any, ...]) -> str:
         for name in template, self.shelf.stocked(template):
