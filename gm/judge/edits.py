@@ -5,7 +5,6 @@ from gm.judge.turn import Turn
 from gm.model.events import Captured
 from gm.model.pieces import Kind, Piece
 from gm.model.powers import NEUTRAL
-from gm.model.state import State
 from gm.model.value import Refusal, remark
 
 

@@ -15,6 +15,7 @@ from gm.model.orders import (
     Construction,
     Convoy,
     Disband,
+    Extra,
     FieldOrder,
     Move,
     Order,
@@ -49,9 +50,16 @@ def vet(
     return order, ()
 
 
+def check_extras(piece: Piece, extras: Sequence[Extra]) -> None:
+    for at, extra in enumerate(extras):
+        if extra.rivalry and any(other.rivalry == extra.rivalry for other in extras[:at]):
+            raise Refusal(extra.rivalry, piece=piece)
+
+
 def _vet_extras(
     rules: Rules, state: State, order: FieldOrder, others: Sequence[Order]
 ) -> tuple[Order, tuple[Remark, ...]]:
+    check_extras(order.piece, order.extras)
     kept, reasons = order.but(extras=()), []
     for extra in order.extras:
         try:

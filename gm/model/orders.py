@@ -31,6 +31,8 @@ Orders = Mapping[str, Sequence[Order]]
 class Extra(Value, frozen=True):
     """Something that a piece does besides its order."""
 
+    rivalry: ClassVar[str] = ""  # extras with the same one exclude each other; it is the code of the refusal
+
 
 class PieceOrder(Order, frozen=True):
     piece: Piece

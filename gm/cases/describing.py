@@ -1,0 +1,54 @@
+"""A position, or a whole game, in the JSON of a case."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from gm.judge.rules import Rules
+from gm.model.events import Event
+from gm.model.orders import Orders
+from gm.model.phases import Phase
+from gm.model.state import State
+from gm.text.positions import by_power
+
+
+def describe(rules: Rules, state: State, events: Sequence[Event] = ()) -> dict[str, Any]:
+    units = sorted((piece.power, str(piece)) for piece in state.pieces if piece.actual)
+    dislodged = sorted(
+        (piece.power, str(piece) if piece.actual else f"{piece.label.rstrip('0123456789')} {piece.location}")
+        for group in state.dislodged
+        for piece in (group.pieces[:1] if group.piece.actual else group.pieces)
+    )
+    described = {
+        "next": str(state.phase),
+        "units": by_power(iter(units)),
+        "dislodged": by_power(iter(dislodged)),
+        "centres": by_power((power, centre) for centre, power in sorted(state.centres.items())),
+        "winner": state.winner,
+        "to_win": state.to_win,
+    }
+    for variant in rules.variants:
+        described |= variant.describe(state, events)
+    return described
+
+
+def to_case(
+    name: str, rules: Rules, start: State, steps: Iterable[tuple[Phase, Orders | Sequence[str]]]
+) -> dict[str, Any]:
+    """Each step has the orders that were judged in a phase, or the lines of the GM's overrides during it."""
+    position = {key: value for key, value in describe(rules, start).items() if key not in ("next", "winner", "to_win")}
+    return {
+        "id": name,
+        "variants": list(rules.names),
+        "rules": rules.options,
+        "seed": rules.seed,
+        "mailed": rules.mailed,
+        "phase": str(start.phase),
+        **position,
+        "steps": [{"phase": str(phase), **_written(step)} for phase, step in steps],
+    }
+
+
+def _written(step: Orders | Sequence[str]) -> dict[str, Any]:
+    if isinstance(step, Sequence):
+        return {"edits": list(step)}
+    return {"orders": {power: list(map(str, orders)) for power, orders in sorted(step.items())}}

@@ -1,0 +1,72 @@
+"""Plays a case's steps through the same parser and judge as a mailed game."""
+
+from collections.abc import Iterator, Mapping
+from typing import Any, NamedTuple
+
+from gm.cases.reading import Case, set_up
+from gm.errors import GmError
+from gm.judge.rules import Rules
+from gm.judge.view import view_of
+from gm.judge.year import adjudicate
+from gm.model.events import Began
+from gm.model.phases import Phase
+from gm.model.powers import POWERS
+from gm.model.state import Result, State
+from gm.model.value import Refusal
+from gm.text.edits import apply_edit
+from gm.text.orders import Reading, read_orders
+from gm.text.positions import key_of
+
+_MOST_YEARS_PASSED = 200
+
+
+class Step(NamedTuple):
+    rules: Rules
+    result: Result  # with any phases that were first played without orders
+    readings: Mapping[str, Reading]  # what was made of each power's lines
+
+
+def play(case: Case) -> Iterator[tuple[Rules, Result]]:
+    return ((step.rules, step.result) for step in steps(case))
+
+
+def steps(case: Case) -> Iterator[Step]:
+    rules, state = set_up(case)
+    skipped: list[Phase] = []
+    for number, step in enumerate(key_of(case, "steps", list[dict[str, Any]], []), 1):
+        try:
+            phase = Phase.parse(key_of(step, "phase", str, str(state.phase)))
+            played = Step(rules, Result(state, (), state), {}) if phase in skipped else _step(rules, state, phase, step)
+        except GmError as error:
+            raise GmError(f"step {number}: {error}") from None
+        skipped = [event.phase for event in played.result.events if type(event) is Began][1:] or skipped
+        state = played.result.state
+        yield played
+
+
+def _step(rules: Rules, state: State, phase: Phase, step: Mapping[str, Any]) -> Step:
+    if not state.phase.position(rules.year) <= phase.position(rules.year) < (state.phase.year + _MOST_YEARS_PASSED, 0):
+        raise GmError(f"{phase} cannot come next, since the game has reached {state.phase}")
+    result = Result(state, (), state)
+    while result.state.phase.position(rules.year) < phase.position(rules.year):
+        result = _joined(result, adjudicate(rules, result.state, {}))
+    if result.state.phase != phase:
+        return Step(rules, result, {})
+    for line in key_of(step, "edits", list[str], []):
+        try:
+            result = _joined(result, apply_edit(rules, result.state, line))
+        except Refusal as refusal:
+            raise GmError(f"the override {line!r} is refused ({refusal.remark.code.replace('_', ' ')})") from None
+    if "edits" in step and "orders" not in step:
+        return Step(rules, result, {})
+    readings = {}
+    for name, lines in key_of(step, "orders", dict[str, list[str]], {}).items():
+        if (power := name.upper()) not in POWERS:
+            raise GmError(f"there are orders for {name!r}, which is not a power")
+        readings[power] = read_orders(rules, view_of(rules, result.state, power).state, power, lines)
+    orders = {power: reading.orders for power, reading in readings.items()}
+    return Step(rules, _joined(result, adjudicate(rules, result.state, orders)), readings)
+
+
+def _joined(first: Result, second: Result) -> Result:
+    return Result(first.before, first.events + second.events, second.state)

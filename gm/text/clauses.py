@@ -1,0 +1,169 @@
+"""Tells the orders in a line from one another, from failed attempts at one, and from chat.
+
+An order is taken only where the words around it cannot change its meaning. Anything doubtful is refused aloud.
+"""
+
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+from gm.model.value import Remark, remark
+from gm.text.mistakes import diagnose, is_near_a_place
+from gm.text.names import POWER_WORDS
+from gm.text.syntax import Node, Parse, Syntax
+from gm.text.tokens import PLACE, POWER, UNKNOWN, Token
+
+LONGEST_ORDER = 48  # tokens
+
+_SEPARATORS = frozenset({",", "and", "&"})
+_HEDGES = frozenset(
+    "? if unless or otherwise else not dont never maybe perhaps possibly probably might could would should either"  # noqa: SIM905
+    " cancel ignore scrap forget was were had last old previous previously said says suggest suggests suggested wrote"
+    " wants told expect expecting think thinking considering example".split()
+)
+_COURTESIES = frozenset(
+    "thanks thank you thx cheers ok okay again instead now then also too as well usual before so finally"  # noqa: SIM905
+    " i order orders is are me for this turn time".split()
+)
+
+
+class Clause(NamedTuple):
+    """An order if it has a `tree`, a failed one if it has a `problem`, and otherwise chat."""
+
+    text: str
+    tokens: Sequence[Token]
+    tree: Node | None = None
+    problem: Remark | None = None
+    speakers: tuple[str, ...] = ()  # powers named in a label before it
+
+
+@lru_cache(maxsize=8192)
+def clauses(syntax: Syntax, line: str) -> Sequence[Clause]:
+    tokens = syntax.lexicon.tokens(line)
+    if len(tokens) <= LONGEST_ORDER and (tree := _parse(syntax, tokens).tree):
+        return [Clause(line, tokens, tree)]
+    found = [clause for sentence in _sentences(_Line(syntax, line, tokens)) for clause in _weighed(sentence)]
+    return found if any(clause.tree or clause.problem for clause in found) else [Clause(line, tokens)]
+
+
+def _parse(syntax: Syntax, tokens: Sequence[Token]) -> Parse:
+    return syntax.parse("order", tuple([token.types for token in tokens]))
+
+
+def _after_a_stop(token: Token) -> bool:
+    return any(stop in token.gap for stop in ".!|")
+
+
+def _set_off(token: Token) -> bool:
+    return token.word in _SEPARATORS or _after_a_stop(token) or any(mark in token.gap for mark in ("(", "[", "#", "//"))
+
+
+class _Line:
+    def __init__(self, syntax: Syntax, text: str, tokens: list[Token]) -> None:
+        self.syntax, self.text, self.tokens = syntax, text, tokens
+
+    def __iter__(self) -> Iterator[Clause]:
+        start = 0
+        while start < len(self.tokens):
+            if self.tokens[start].word in _SEPARATORS:
+                start += 1
+                continue
+            clause = self._order(start) or self._other(start)
+            yield clause
+            start += len(clause.tokens)
+
+    def _attempt(self, start: int) -> Parse:
+        window = self.tokens[start : start + LONGEST_ORDER]
+        unknown = next((at for at, token in enumerate(window) if UNKNOWN in token.types), len(window))
+        return _parse(self.syntax, window[: unknown + 1])
+
+    def _readings(self, start: int) -> Iterator[tuple[int, Node]]:
+        """Each place where an order that begins at `start` could end, the farthest first."""
+        for end in range(start + self._attempt(start).reached, start, -1):
+            if tree := _parse(self.syntax, self.tokens[start:end]).tree:
+                yield end, tree
+
+    def _order(self, start: int) -> Clause | None:
+        reached = start + self._attempt(start).reached
+        for end, tree in self._readings(start):
+            if self._may_end(end, reached):
+                return self._clause(start, end)._replace(tree=tree)
+        return None
+
+    def _may_end(self, end: int, reached: int) -> bool:
+        if end == len(self.tokens) or self.tokens[end].word in (*_SEPARATORS, "?") or any(self._readings(end)):
+            return True
+        rest = self.tokens[end : self._next_break(end)]
+        if all(token.word in _COURTESIES for token in rest):
+            return True
+        return end == reached and _set_off(rest[0]) and not (len(rest) == 1 and is_near_a_place(rest[0]))
+
+    def _next_break(self, start: int) -> int:
+        for at in range(start + 1, len(self.tokens)):
+            token = self.tokens[at]
+            if token.word == "," or self.tokens[at - 1].word in ":?" or (_after_a_stop(token) and " " in token.gap):
+                return at
+            if token.word in _SEPARATORS and at + 1 < len(self.tokens) and self._is_plain_order(at + 1):
+                return at
+        return len(self.tokens)
+
+    def _is_plain_order(self, start: int) -> bool:
+        """Whether an order begins here that could not be mere talk of places."""
+        return not self.tokens[start].provinces and any(end - start > 2 for end, _ in self._readings(start))
+
+    def _other(self, start: int) -> Clause:
+        """A failed order, or chat."""
+        at = start
+        while at < len(self.tokens) - 1 and self.tokens[at].word in _COURTESIES:
+            at += 1
+        if at > start and self._is_plain_order(at):
+            return self._clause(start, at)
+        parse = self._attempt(start)
+        end = self._next_break(start + max(parse.reached - 1, 0))
+        clause = self._clause(start, end)
+        tokens = clause.tokens
+        if tokens[-1].word == ":":
+            return clause
+        known = sum(UNKNOWN not in token.types for token in tokens) / len(tokens)
+        placed = known >= 0.6 and any(token.provinces or is_near_a_place(token) for token in tokens)
+        if (parse.reached > 1 and known >= 0.5) or (placed and (len(tokens) > 1 or start > 0)):
+            return clause._replace(problem=diagnose(self.syntax, self.text, tokens, parse))
+        if any(map(self._is_plain_order, range(start, end))) or (
+            parse.reached > 2 and any(PLACE in token.types for token in tokens[: parse.reached])
+        ):
+            return clause._replace(problem=remark("inside_a_sentence"))
+        return clause
+
+    def _clause(self, start: int, end: int) -> Clause:
+        tokens = self.tokens[start:end]
+        text = self.text[tokens[0].start : tokens[-1].end]
+        return Clause(text + ")" * (text.count("(") > text.count(")")), tokens)
+
+
+def _sentences(line: _Line) -> Iterator[list[Clause]]:
+    sentence: list[Clause] = []
+    for clause in line:
+        if sentence and (_after_a_stop(clause.tokens[0]) or sentence[-1].tokens[-1].word == "?"):
+            yield sentence
+            sentence = []
+        sentence.append(clause)
+    yield sentence
+
+
+def _weighed(sentence: list[Clause]) -> Iterator[Clause]:
+    """An order stands unless the rest of its sentence casts doubt on it."""
+    others = [token for clause in sentence if not clause.tree for token in clause.tokens]
+    hedge = next((token.word for token in others if token.word in _HEDGES), None)
+    before = Clause("", ())
+    for clause in sentence:
+        prose = before.tokens and not before.tree and not before.problem
+        label = prose and before.tokens[-1].word == ":"
+        if clause.tree and hedge:
+            yield clause._replace(tree=None, problem=remark("hedged", word=hedge))
+        elif clause.tree and label:
+            yield clause._replace(speakers=tuple(POWER_WORDS[one.word] for one in before.tokens if POWER in one.types))
+        elif clause.tree and prose and len(before.tokens) > 2 and clause.tokens[0].provinces:
+            yield clause._replace(tree=None, problem=remark("inside_a_sentence"))
+        else:
+            yield clause
+        before = clause

@@ -1,0 +1,202 @@
+"""What each rule of grammars/orders.lark means. Each function takes the `Writer` and the rule's parts."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from gm.judge.legality import check_extras
+from gm.judge.winter import allowance
+from gm.model.atlas import SEAS
+from gm.model.orders import (
+    Build,
+    Convoy,
+    Disband,
+    Extra,
+    FieldOrder,
+    Hold,
+    Move,
+    Order,
+    Remove,
+    Retreat,
+    Spending,
+    Support,
+    Waive,
+)
+from gm.model.phases import ADJUSTMENTS, RETREATS
+from gm.model.pieces import Kind, Piece
+from gm.model.value import Refusal
+from gm.text.writer import Mention, Place, Writer
+
+Deed = Callable[[Mention], Order | Extra]
+"""What a piece is told to do. An order that is not the piece's own rides along as one more."""
+
+_ACTIONS = (FieldOrder, Retreat, Disband, Build, Remove)
+
+
+def order(writer: Writer, speaker: str | None, orders: Order | Sequence[Order]) -> Sequence[Order]:
+    if speaker and speaker != writer.power:
+        raise Refusal("not_your_power", power=speaker)
+    return (orders,) if isinstance(orders, Order) else orders
+
+
+def field(writer: Writer, mention: Mention, *deeds: Deed) -> Sequence[Order]:
+    meant = [deed(mention) for deed in deeds]
+    if len(meant) == 1 and isinstance(meant[0], Order):
+        return (meant[0],)
+    extras = tuple(one for one in meant if isinstance(one, Extra))
+    actions: list[Order] = [one for one in meant if isinstance(one, _ACTIONS)]
+    riders = [one for one in meant if isinstance(one, Order) and one not in actions]
+    check_extras(writer.own(mention), extras)
+    if len(set(actions)) > 1:
+        raise Refusal("two_orders", piece=writer.own(mention))
+    if extras:
+        action = actions[0] if actions else Hold(writer.own(mention))
+        actions = [action.but(extras=extras) if isinstance(action, FieldOrder) else action]
+    return (*actions[:1], *riders)
+
+
+def hold(writer: Writer) -> Deed:
+    return lambda mention: Hold(writer.own(mention))
+
+
+def move(writer: Writer, *parts: Any) -> Deed:
+    *seas, to, by_convoy = parts
+    if any(sea.province not in SEAS for sea in seas):
+        raise Refusal("one_step")
+
+    def deed(mention: Mention) -> Order:
+        piece = writer.own(mention)
+        if writer.state.phase.kind == RETREATS and not seas:
+            return Retreat(piece, to.province, writer.landing(piece, to))
+        if seas and piece.kind == "F":
+            raise Refusal("one_step")
+        return Move(piece, to.province, writer.landing(piece, to), bool(seas or by_convoy))
+
+    return deed
+
+
+def move_by_convoy(writer: Writer, to: Place) -> Deed:
+    return move(writer, to, True)
+
+
+def by_convoy(writer: Writer, *seas: Place) -> bool:
+    if any(sea.province not in SEAS for sea in seas):
+        raise Refusal("one_step")
+    return True
+
+
+def support(writer: Writer, power: str | None, helped: Mention, to: Place | None) -> Deed:
+    def deed(mention: Mention) -> Order:
+        piece, (name, other) = writer.own(mention), _other(writer, power, helped)
+        if to is None:
+            return Support(piece, name, helped.place.province)
+        if other and not _might_reach(writer, other, to.province):
+            writer.note("cannot_get_there", piece=other, province=to.province)
+        coast = writer.coast(to) if to.coast and (other.kind if other else helped.kind) != "A" else ""
+        return Support(piece, name, helped.place.province, to.province, coast)
+
+    return deed
+
+
+def convoy(writer: Writer, power: str | None, carried: Mention, to: Place) -> Deed:
+    return lambda mention: Convoy(
+        writer.own(mention), _other(writer, power, carried)[0], carried.place.province, to.province
+    )
+
+
+def _other(writer: Writer, power: str | None, mention: Mention) -> tuple[str, Piece | None]:
+    piece = writer.seen(mention)
+    if piece is None:
+        return f"{mention.kind} {mention.place.province}".strip(), None
+    if power and power != piece.power:
+        writer.note("misnamed", piece=piece)
+    return str(piece), piece
+
+
+def _might_reach(writer: Writer, piece: Piece, province: str) -> bool:
+    board = writer.state.board
+    return province in board.reach(piece) or bool(
+        piece.kind == "A" and board.coasts[piece.province] and board.coasts[province]
+    )
+
+
+def retreat(writer: Writer, to: Place) -> Deed:
+    def deed(mention: Mention) -> Order:
+        piece = writer.own(mention)
+        return Retreat(piece, to.province, writer.landing(piece, to))
+
+    return deed
+
+
+def disband(writer: Writer) -> Deed:
+    return lambda mention: remove(writer, mention)
+
+
+def remove(writer: Writer, mention: Mention) -> Order:
+    return (Disband if writer.state.phase.kind == RETREATS else Remove)(writer.own(mention))
+
+
+def all_hold(writer: Writer) -> Sequence[Order]:
+    ordered = {order.slot for order in writer.filing.orders}
+    return [Hold(piece) for piece in writer.state.pieces_of(writer.power) if piece.actual and piece.id not in ordered]
+
+
+def built(writer: Writer) -> Deed:
+    return lambda mention: (
+        build(writer, "F" if mention.kind == "F" else "A", mention.place)
+        if mention.kind
+        else build_any(writer, mention.place)
+    )
+
+
+def build(writer: Writer, kind: Kind, place: Place) -> Order:
+    return Build(place.province, kind, writer.coast(place) if kind == "F" else "")
+
+
+def build_any(writer: Writer, place: Place) -> Order:
+    if not place.coast and writer.state.board.coasts[place.province]:
+        raise Refusal("army_or_fleet", province=place.province)
+    return build(writer, "F" if place.coast else "A", place)
+
+
+def bare(writer: Writer, kind: Kind, place: Place) -> Order:
+    """In Winter a unit's name is enough for a build, and for the rest of a list of removals."""
+    if writer.state.phase.kind == ADJUSTMENTS:
+        if allowance(writer.rules, writer.state, writer.power) > 0:
+            return build(writer, kind, place)
+        if any(isinstance(order, Remove) for order in writer.filing.orders):
+            return remove(writer, Mention(place, kind))
+    raise Refusal("no_action", name=f"{kind} {place.province}", phase=writer.state.phase)
+
+
+def waive(writer: Writer, count: int | None) -> Sequence[Order]:
+    return [Waive()] * min(count or 1, len(writer.state.board.centres))
+
+
+def waive_all(writer: Writer) -> Sequence[Order]:
+    spent = sum(isinstance(order, Spending) for order in writer.filing.orders)
+    return waive(writer, max(allowance(writer.rules, writer.state, writer.power) - spent, 1))
+
+
+def mention(writer: Writer, kind: Kind, place: Place) -> Mention:
+    return Mention(place, kind)
+
+
+def mention_any(writer: Writer, place: Place) -> Mention:
+    return Mention(place)
+
+
+def army(writer: Writer) -> Kind:
+    return "A"
+
+
+def fleet(writer: Writer) -> Kind:
+    return "F"
+
+
+PHRASES: dict[str, Callable[..., Any]] = {
+    phrase.__name__: phrase
+    for phrase in (
+        *(order, field, hold, move, move_by_convoy, by_convoy, support, convoy, retreat, disband, all_hold),
+        *(built, build, build_any, bare, remove, waive, waive_all, mention, mention_any, army, fleet),
+    )
+}

@@ -1,0 +1,153 @@
+"""Cuts a line into the words that the grammar reads, however it was typed."""
+
+import re
+import unicodedata
+from collections.abc import Iterator, Mapping
+from typing import NamedTuple
+
+from gm.model.atlas import COAST_NAMES, SEAS
+from gm.text.names import POWER_WORDS, beginnings, spellings
+
+PLACE, POWER, NUMBER, UNKNOWN = "PLACE", "POWER", "NUMBER", "UNKNOWN"
+
+_BULLET = re.compile(r"\s*(?:(?:[-*+•◦▪▫‣⁃·●○■□–—]|\(?\d{1,2}[.):]|\d{1,2}(?=\s+\w)|o\s)\s*)+")
+_PART = re.compile(
+    r"""(?P<gap>.*?)
+        (?: (?P<word>(?!à\b)[^\W\d_]+(?:['’][^\W\d_]+)? | \d+ | [:&?])
+          | (?P<dash>[-‐-―−=>»←-⇿➔-➿⟵-⟿⬅-⬍⮕\uf0e0\uf0e8]+ | à\b)
+          | (?P<comma>[,;]) )""",
+    re.VERBOSE | re.DOTALL,
+)
+_FILLERS = frozenset({"the", "my", "please", "pls", "an", "will", "shall", "his", "her", "its", "their", "own"})
+_COUNTS = {"one": "1", "two": "2", "three": "3", "four": "4", "five": "5", "six": "6"}
+_COMPASS = {
+    word: f"{side[0].upper()}C"
+    for side in ("north", "south", "east", "west")
+    for word in (side, f"{side}ern", side[0], f"{side[0]}c", f"{side}coast")
+}
+_LONGEST_NAME = 3  # words
+
+
+class Part(NamedTuple):
+    """A word or a sign, with the spaces and punctuation that came before it."""
+
+    word: str
+    gap: str
+    start: int
+    end: int
+
+
+class Token(NamedTuple):
+    types: tuple[str, ...]  # the terminals that it may be
+    word: str
+    gap: str
+    start: int
+    end: int
+    provinces: tuple[str, ...] = ()
+    coast: str = ""  # "NC", a number, or a sea on it
+
+
+def plain(line: str) -> str:
+    """The line without invisible characters, odd widths of letter, or its bullet or number."""
+    if not line.isascii():
+        line = "".join(c for c in unicodedata.normalize("NFKC", line) if unicodedata.category(c) != "Cf")
+    if not line[:1].isalpha() or line.startswith(("o ", "o\t")):
+        bullet = _BULLET.match(line)
+        line = line[bullet.end() :] if bullet else line
+    return line.strip()
+
+
+class Lexicon:
+    """The words of one grammar. `keywords` gives each one's terminal; `more` are a variant's names for provinces."""
+
+    def __init__(self, keywords: Mapping[str, str], more: Mapping[str, str]) -> None:
+        self.keywords = keywords
+        self._names = spellings() | {(word,): (code,) for word, code in more.items()}
+        self._openers = {words[0] for words in self._names if len(words) > 1}
+        self._whole = {words[0] for words in self._names if len(words) == 1} | set(keywords)
+        self._provinces = {word: codes for word, codes in beginnings().items() if word not in keywords}
+        self._provinces |= {words[0]: codes for words, codes in self._names.items() if len(words) == 1}
+        self._types = {
+            word: (
+                *([PLACE] if word in self._provinces else []),
+                *([keywords[word]] if word in keywords else []),
+                *([POWER] if word in POWER_WORDS else []),
+            )
+            for word in (*self._provinces, *keywords, *POWER_WORDS)
+        }
+
+    def tokens(self, line: str) -> list[Token]:
+        parts = list(self._parts(line))
+        tokens: list[Token] = []
+        index = 0
+        while index < len(parts):
+            token, index = self._token(parts, index)
+            if token.provinces and index < len(parts):
+                token, index = self._with_coast(token, parts, index)
+            tokens.append(token)
+        return tokens
+
+    def _parts(self, line: str) -> Iterator[Part]:
+        carried = ""
+        position = 0
+        while found := _PART.match(line, position):
+            start, position = found.end(1), found.end()
+            gap, text = carried + found[1], found[2]
+            word = text.lower() if text else "-" if found[3] else ","
+            carried = gap if word in _FILLERS else ""
+            if word in self._types:
+                yield Part(word, gap, start, position)
+            elif cut := self._cut(text or "", line[position : position + 8]):
+                yield Part(word[:cut], gap, start, start + cut)
+                carried, position = "." if cut > 1 and word[cut:] not in _COMPASS else "", start + cut
+            elif word not in _FILLERS:
+                yield Part(_COUNTS.get(word) or re.sub(r"['’]s?", "", word), gap, start, position)
+
+    def _cut(self, text: str, after: str) -> int:
+        """Where two words have run together: "APar", "Spanc", or the end of one line and the start of the next."""
+        word = text.lower()
+        if word[:1] in ("a", "f") and word[1:] in self._whole and text[1:2].isupper() and len(word) > 3:
+            return 1
+        if word[-2:] in ("nc", "sc", "ec") and word[:-2].upper() in COAST_NAMES:
+            return len(word) - 2
+        for cut in range(3, min(len(word), 20)):
+            if text[cut].isupper() and word[:cut] in self._whole:
+                next_unit = text[cut:] in "AF" and after.strip(" (")[:3].lower() in self._provinces
+                if next_unit or text[cut + 1 :].islower():
+                    return cut
+        return 0
+
+    def _token(self, parts: list[Part], index: int) -> tuple[Token, int]:
+        word, gap, start, end = parts[index]
+        if word in self._openers:
+            ahead = [at for at in range(index, min(index + _LONGEST_NAME + 1, len(parts))) if parts[at].word != "-"]
+            for length in range(len(ahead), 1, -1):
+                words = tuple(parts[at].word for at in ahead[:length])
+                if words in self._names:
+                    last = ahead[length - 1]
+                    return Token((PLACE,), " ".join(words), gap, start, parts[last].end, self._names[words]), last + 1
+        types = self._types.get(word) or ((NUMBER,) if word.isdecimal() and len(word) < 5 else (UNKNOWN,))
+        return Token(types, word, gap, start, end, self._provinces.get(word, ())), index + 1
+
+    def _with_coast(self, place: Token, parts: list[Part], index: int) -> tuple[Token, int]:
+        at = index + (parts[index].word in ("-", ",") and index + 1 < len(parts))
+        word, gap, _, end = parts[at]
+        attached = at == index and gap.strip(" )") in ("/", "(")
+        if word not in _COMPASS and not attached:
+            return place, index
+        following = parts[at + 1].word if at + 1 < len(parts) else ","
+        coast = ""
+        if word in _COMPASS and following == "coast":
+            coast, at = _COMPASS[word], at + 1
+            end = parts[at].end
+        elif word in _COMPASS and (len(word) == 2 or word.endswith("coast")):
+            coast = _COMPASS[word]
+        elif word in _COMPASS and attached and place.provinces[0] in COAST_NAMES and following != "sea":
+            coast = _COMPASS[word] if word != "s" or following in ("-", ",") else ""
+        elif word.isdecimal():
+            coast = word
+        elif gap.strip(")") == "/" and place.provinces[0] not in SEAS:
+            sea, after = self._token(parts, at)
+            if len(sea.provinces) == 1 and sea.provinces[0] in SEAS:
+                coast, at, end = sea.provinces[0], after - 1, sea.end
+        return (place._replace(types=(PLACE,), end=end, coast=coast), at + 1) if coast else (place, index)

@@ -1,0 +1,91 @@
+"""Chained Lightning, by Steve Doubleday: a unit that stands may also strike a neighbour, or guard against a strike."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from random import Random
+from typing import Any
+
+from gm.judge.turn import Turn
+from gm.judge.variant import Option, Variant
+from gm.model.events import Bounced, Moved, Stood, Stranded
+from gm.model.orders import Extra, FieldOrder, Move, Order, Support
+from gm.model.pieces import FULL
+from gm.model.state import State
+from gm.model.value import Refusal, Remark, remark
+from gm.variants.lightning.storm import Chain, Charge, Earth, EarthLink, Storm, Strike
+from gm.variants.lightning.tactics import with_charges
+
+
+class Lightning(Variant):
+    name = "lightning"
+    title = "Chained Lightning"
+    rank = 10
+    options = (Option("lightning.escape", (True, False)),)
+
+    def phrases(self) -> Mapping[str, Callable[..., Any]]:
+        return {
+            "strike": lambda writer, place: lambda _: Strike(place.province),
+            "chain": lambda writer, unit: lambda _: Chain(unit.place.province),
+            "earth": lambda writer: lambda _: Earth(),
+            "link": lambda writer, unit: lambda _: EarthLink(unit.place.province),
+        }
+
+    def veto_extra(self, state: State, order: FieldOrder, extra: Extra, others: Sequence[Order]) -> None:
+        if not isinstance(extra, Charge):
+            return
+        if not order.piece.actual:
+            raise Refusal("lightning_needs_a_unit", piece=order.piece, extra=extra)
+        if isinstance(order, Move):
+            raise Refusal("lightning_on_the_move", piece=order.piece, extra=extra)
+        if isinstance(extra, Strike | Chain | EarthLink):
+            if extra.to not in state.board.neighbours[order.piece.province]:
+                raise Refusal("lightning_not_a_neighbour", piece=order.piece, extra=extra)
+            if extra.to not in state.board.passable:
+                raise Refusal("impassable", province=extra.to)
+
+    def warnings(self, state: State, power: str, orders: Sequence[Order]) -> Iterator[Remark]:
+        field = [order for order in orders if isinstance(order, FieldOrder)]
+        charges = {o.piece.province: extra for o in field for extra in o.extras if isinstance(extra, Charge)}
+        own = {piece.province for piece in state.pieces_of(power)}
+        for province, charge in charges.items():
+            if isinstance(charge, Strike):
+                entering = any(isinstance(order, Move) and order.to == charge.to for order in field)
+                helped = any(isinstance(order, Support) and order.to == charge.to for order in field)
+                leaving = any(isinstance(order, Move) and order.piece.province == charge.to for order in field)
+                if entering or helped or (charge.to in own and not leaving):
+                    yield remark("lightning_slip_own", province=province, target=charge.to)
+            elif isinstance(charge, Chain | EarthLink):
+                carries = Chain | Strike if isinstance(charge, Chain) else EarthLink | Earth
+                empty = charge.to not in state.occupants and charge.to not in state.unseen
+                if empty or (charge.to in own and not isinstance(charges.get(charge.to), carries)):
+                    yield remark("lightning_slip_loose_end", province=province, extra=charge)
+
+    def suggest(self, state: State, power: str, orders: Sequence[Order], random: Random) -> Sequence[Order]:
+        return with_charges(state, power, orders, random)
+
+    def impetus(self, turn: Turn) -> Mapping[str, int]:
+        """A unit that leaves a struck province rides the lightning (ruling L5)."""
+        return {province: power * FULL for province, power in _storm(turn).ungrounded().items()}
+
+    def after_movement(self, turn: Turn) -> Turn:
+        """Lightning takes whatever stayed in a province or moved against it (ruling L4)."""
+        storm = _storm(turn)
+        struck, escape = storm.ungrounded(), self.rules.options["lightning.escape"]
+        victims: dict[int, str] = {}
+        for event in turn.events:
+            if isinstance(event, Moved | Bounced) and event.to in struck:
+                victims[event.piece.id] = event.to
+            elif isinstance(event, Stood | Stranded | Bounced | Moved) and event.piece.province in struck:
+                got_out = isinstance(event, Moved) and escape
+                victims |= {} if got_out else {event.piece.id: event.piece.province}
+        turn = turn.noting(*storm.charged, *storm.strikes())
+        for province in struck:
+            hit = [piece for piece in turn.state.all_pieces if victims.get(piece.id) == province]
+            turn = turn.losing(hit, remark("lightning_struck", province=province))
+        return turn
+
+
+def _storm(turn: Turn) -> Storm:
+    return Storm(order for _, order in turn.ordered(FieldOrder))
+
+
+VARIANT = Lightning
