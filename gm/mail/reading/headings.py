@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from gm.mail.reading.lines import Line, Role
 
 _LONGEST = 400  # characters of a line that are looked at
+_WRAPPED = 60  # characters of a line that may have been too long for its client
 _ADDRESS = re.compile(r"\w@\w")
 _TIME = re.compile(r"\b\d\d?[:.h]\d\d(?!\d)")
 _YEAR = re.compile(r"(?<!\d)20\d\d(?!\d)|\b\d\d?[/.-]\d\d?[/.-]\d\d\b")
@@ -22,7 +23,7 @@ _OPENER = re.compile(
     r"\s(?:[^\W\d]++[.,-]{0,2}+\s{0,2}+){0,3}\d"
 )
 _QUOTING = re.compile(r"\s*+(?:Quoting|Zitat von|Citando|Citeren|Selon|Citerar|In a message dated) ")
-_ENDS_LIKE_ONE = re.compile(r"(?:[:：]|(?:wrote|schrieb|écrit|escribió)[ .]*+-*+)$")
+_ENDS_LIKE_ONE = re.compile(r"(?:[:：]|>>>|(?:wrote|schrieb|écrit|escribió)[ .]*+-*+)$")
 
 _BANNER_WORDS = (
     r"original (?:message|e?-?mail|nachricht)|forwarded (?:message|by)|reply message|ursprüngliche (?:nachricht|mitt)"
@@ -70,6 +71,19 @@ def headings_in(lines: list[Line]) -> Iterator[Heading]:
             at = heading.stop
 
 
+def is_clients_own(text: str) -> bool:
+    """Whether a line of a heading is plainly the client's, and not one that the writer typed into the heading."""
+    text = text[-_LONGEST:]
+    if (field := _FIELD.match(text)) and _is_known(field[1].strip().lower()):
+        return True
+    signs = (_ADDRESS, _TIME, _YEAR, _WROTE, _BANNER, _ANNOUNCEMENT)
+    return not any(map(str.isalnum, text)) or any(sign.search(text) for sign in signs)
+
+
+def _is_known(label: str) -> bool:
+    return bool(_FROM.fullmatch(label) or _OTHER_FIELD.fullmatch(label))
+
+
 def _ruled_heading(lines: list[Line], at: int) -> Heading | None:
     """Outlook's kind: a rule or "Original Message", then From, Sent, To and Subject. Either half may be missing."""
     text = lines[at].text
@@ -97,7 +111,7 @@ def _end_of_fields(lines: list[Line], start: int) -> int | None:
             break
         if field := _FIELD.match(line.text):
             label = field[1].strip().lower()
-            if at > stop and not (_OTHER_FIELD.fullmatch(label) or _FROM.fullmatch(label)):
+            if at > stop and not _is_known(label):
                 break  # after a gap, only a known field goes on with the block
             labels.append(label)
             values += " ".join(each.text[:_LONGEST] for each in lines[stop : at + 1])
@@ -109,7 +123,7 @@ def _end_of_fields(lines: list[Line], start: int) -> int | None:
 
 def _are_mail_fields(labels: list[str], values: str) -> bool:
     """People head their own words with "From: France" too, but give no address and no time."""
-    if not (_FROM.fullmatch(labels[0]) or _OTHER_FIELD.fullmatch(labels[0])):
+    if not _is_known(labels[0]):
         first = values.partition(" ")[2][:100]  # in a language that is not listed, From comes first
         return len(labels) >= 4 and bool(_ADDRESS.search(first) and _TIME.search(values) and _YEAR.search(values))
     known = sum(bool(_OTHER_FIELD.fullmatch(label)) for label in labels)
@@ -129,7 +143,7 @@ def _attribution(lines: list[Line], at: int) -> Heading | None:
     for stop in range(at + 1, min(at + 3, len(lines)) + 1):
         if stop > at + 1:
             more = lines[stop - 1]
-            if more.blank or len(more.text) > _LONGEST or _starts_anew(more.text):
+            if more.blank or len(more.text) > _LONGEST or _starts_anew(more.text, text):
                 break
             text += " " + more.text
         if _is_attribution(text.strip()):
@@ -137,8 +151,11 @@ def _attribution(lines: list[Line], at: int) -> Heading | None:
     return None
 
 
-def _starts_anew(text: str) -> bool:
-    return bool(_OPENER.search(text) or _YEAR.search(text))
+def _starts_anew(text: str, before: str) -> bool:
+    """A line that has an opening word, a second date, or no sign of a heading is not the rest of a wrapped one."""
+    if _OPENER.search(text) or (_YEAR.search(text) and _YEAR.search(before)):
+        return True
+    return not (is_clients_own(text) or _ENDS_LIKE_ONE.search(text.strip()) or len(before) > _WRAPPED)
 
 
 def _is_attribution(text: str) -> bool:

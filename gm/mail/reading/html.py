@@ -9,7 +9,7 @@ from html import unescape
 from typing import NamedTuple
 
 from gm.mail.reading.lines import LINE_END, Line, Role, line_of
-from gm.mail.reading.markup import SYMBOL_FONTS, Style, style_inside
+from gm.mail.reading.markup import SYMBOL_FONTS, Style, emoji_in, style_inside
 
 _TOKEN = re.compile(
     r"<!--(?:-?>|.*?(?:-->|\Z))"
@@ -20,7 +20,8 @@ _TOKEN = re.compile(
     re.IGNORECASE | re.DOTALL,
 )
 _DOCUMENT = re.compile(r"[\s\ufeff]*+<(?:!doctype html|html|head|body|div|p)[\s>]", re.IGNORECASE)
-_CITES = re.compile(r"""type=["']?cite|class=["']?gmail_quote""", re.IGNORECASE)
+_CITES = re.compile(r"""type=["']?cite|class=["']?gmail_quote|divRplyFwdMsg""", re.IGNORECASE)
+_BREAKS = re.compile(r"<(?:br|div|p|li|tr|h\d|blockquote)\b", re.IGNORECASE)
 _SPACES = re.compile(r"[ \t\r\n\f]+")
 _ENDLESS_NUMBER = re.compile(r"&#\d{12,}")  # int() refuses these
 _BLOCK = re.compile(
@@ -39,7 +40,8 @@ def has_markup(text: str) -> bool:
 
 
 def html_lines(html: str) -> list[Line]:
-    page = _Page(cites=bool(_CITES.search(html)))
+    # Text that a script merely wrapped in <html> has no line ends but its own.
+    page = _Page(Style(preformatted=not _BREAKS.search(html)), cites=bool(_CITES.search(html)))
     done = 0
     for token in _TOKEN.finditer(html):
         if token.start() > done:
@@ -99,7 +101,7 @@ class _Writer:
         if self.words:
             self.lines.append(line_of("".join(self.words), self.style.depth, self.style.role))
         if self.struck:
-            self.lines.append(line_of("".join(self.struck), self.style.depth, Role.ASIDE))
+            self.lines.append(line_of("".join(self.struck), self.style.depth, Role.STRUCK))
         self.words, self.struck = [], []
         return self.lines
 
@@ -114,10 +116,10 @@ class _Element(NamedTuple):
 class _Page:
     """The elements that are open."""
 
-    def __init__(self, cites: bool) -> None:
+    def __init__(self, style: Style, cites: bool) -> None:
         self.cites = cites
         self.writer = _Writer()
-        self.stack = [_Element("", Style(), 0, 0)]
+        self.stack = [_Element("", style, 0, 0)]
         self.places: defaultdict[str, list[int]] = defaultdict(list)
         self.row_has_cell = False
 
@@ -125,6 +127,8 @@ class _Page:
         if tag == "br":
             self.writer.end_line()
             return
+        if tag == "img":
+            self.text(emoji_in(attributes))
         is_block = bool(_BLOCK.fullmatch(tag))
         if is_block:
             self._start_block(tag)

@@ -9,7 +9,8 @@ class Role(Enum):
     """What the markup around a line says it is."""
 
     TEXT = auto()
-    ASIDE = auto()  # a signature, or words struck through
+    SIGNATURE = auto()
+    STRUCK = auto()
     HEADING = auto()  # the sender and date of a quoted mail
 
 
@@ -33,7 +34,8 @@ _INVISIBLE = re.compile(
 _ODD_SPACE = re.compile(r"[\xa0\u1680\u2000-\u200a\u202f\u205f\u2800\u3000\u3164]")
 _SYMBOL_FONT_ARROW = re.compile(r"[\uf0e0\uf0e8\uf0ae]")
 _SYMBOL_FONT_BULLET = re.compile(r"[\uf0b7\uf0a7\uf0d8]")
-_QUOTE_MARKS = re.compile(r"(?!>From )(?:[ \t]*+>)++ ?")
+# Not marks: a mailbox file's escape of "From ", and GroupWise's ">>> sender and date >>>" above an unmarked quote.
+_QUOTE_MARKS = re.compile(r"(?!>From |>>> .{10,200} >>>\s*+$)(?:[ \t]*+>)++ ?")
 _FLOWED_MARKS = re.compile(r"(>*) ?")
 
 
@@ -50,7 +52,7 @@ def line_of(text: str, depth: int = 0, role: Role = Role.TEXT) -> Line:
     text = tidy(text)
     if marks := _QUOTE_MARKS.match(text):
         return Line(text[marks.end() :], depth + marks[0].count(">"), role)
-    return Line(text.removeprefix(">"), depth, role)  # what is left is a mailbox file's escape of "From "
+    return Line(text.removeprefix(">"), depth, role)
 
 
 def unflow(rows: list[str], delete_space: bool) -> list[str]:

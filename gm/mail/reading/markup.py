@@ -19,10 +19,12 @@ class Style(NamedTuple):
 SYMBOL_FONTS = {"wingdings": str.maketrans("àèðßçJL", "→→→←←☺☹"), "symbol": str.maketrans("®Þ·", "→→•")}
 
 _ATTRIBUTE = re.compile(r"""(?<!\S)(class|id|name|type|style|face)\s*+=\s*+("[^"]*+|'[^']*+|\S*+)""")
-_QUOTES = {"yahoo_quoted", "quote", "quoted-content", "plaintext", "mail-editor-reference-message-container"}
+_QUOTES = {"yahoo_quoted", "quote", "quoted-content", "bodyfragment", "mail-editor-reference-message-container"}
 # Phones leave the cursor inside their signature's element, so only those of desktop clients are believed.
 _SIGNATURES = {"gmail_signature", "moz-signature", "signature", "protonmail_signature_block"}
 _FONT = re.compile(r"""(?<![\w-])font-family:(?:&quot;|["'])?(\w*)""")
+_BAR = re.compile(r"border-left(?:-style)?:(?!0)[^;]{0,40}solid")
+_EMOJI = re.compile(r"""\balt=["']([^ -~]{1,8})["']""")
 _WHITE_SPACE = re.compile(r"white-space(?:-collapse)?:(pre|break-spaces)?")
 _HIDDEN = re.compile(r"(?<![\w-])display:none|mso-list:ignore")  # the second is a list's bullet in Word
 
@@ -34,12 +36,15 @@ def style_inside(tag: str, attributes: str, outer: Style, cites: bool) -> Style:
     values = {name: value.lstrip("\"'") for name, value in _ATTRIBUTE.findall(attributes.lower())}
     names = {*values.get("class", "").split(), values.get("id", ""), values.get("name", "")}
     css = "".join(values.get("style", "").split())
-    quote = _is_quoting(attributes.lower(), css, cites) if tag == "blockquote" else bool(names & _QUOTES)
+    if tag == "blockquote":
+        quote = _is_quoting(attributes.lower(), css, cites)
+    else:
+        quote = bool(names & _QUOTES or (tag == "div" and _BAR.search(css)))
     font = found[1] if (found := _FONT.search(css)) else values.get("face", outer.font)
     spacing = _WHITE_SPACE.search(css)
     return Style(
         depth=outer.depth + quote,
-        role=Role.HEADING if "divrplyfwdmsg" in names else Role.ASIDE if names & _SIGNATURES else outer.role,
+        role=Role.HEADING if "divrplyfwdmsg" in names else Role.SIGNATURE if names & _SIGNATURES else outer.role,
         hidden=outer.hidden or bool(_HIDDEN.search(css)),
         struck=outer.struck or tag in ("s", "strike", "del") or "line-through" in css,
         preformatted=bool(spacing[1]) if spacing else outer.preformatted or tag == "pre",
@@ -47,8 +52,13 @@ def style_inside(tag: str, attributes: str, outer: Style, cites: bool) -> Style:
     )
 
 
+def emoji_in(attributes: str) -> str:
+    """The sign that a picture stands for: webmail sends an arrow from the emoji keyboard as one."""
+    return found[1] if (found := _EMOJI.search(attributes)) else ""
+
+
 def _is_quoting(attributes: str, css: str, cites: bool) -> bool:
     """The indent button of most editors makes a blockquote too."""
-    if "cite" in attributes or "quote" in attributes or "border-left" in css:
+    if "cite" in attributes or "quote" in attributes or _BAR.search(css):
         return True
     return not (cites or "border:none" in css or "border:medium" in css)

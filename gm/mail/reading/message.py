@@ -6,7 +6,9 @@ from itertools import dropwhile, groupby
 
 from gm.mail.reading import headers, machines, mime
 from gm.mail.reading.limits import Unreadable
+from gm.mail.reading.lines import Role
 from gm.mail.reading.machines import Machine
+from gm.mail.reading.ours import Sent
 from gm.mail.reading.parts import Content, content_of
 from gm.mail.reading.quotes import Verdict, sort_lines
 from gm.mail.reading.signatures import signature_lines
@@ -17,6 +19,7 @@ class NewText:
     lines: tuple[str, ...] = ()  # what the sender newly wrote, in order, with the blank lines between
     set_aside: tuple[str, ...] = ()  # lines that may be new but are not safe to act on; the sender should be told
     skipped_attachments: tuple[str, ...] = ()  # names, or the type of one that has none
+    sounds_away: bool = False  # it may be an out-of-office note: leave it unanswered if it holds nothing to act on
 
 
 @dataclass(frozen=True)
@@ -31,23 +34,33 @@ class Message:
     content: Content = field(default_factory=Content, repr=False, compare=False)
 
     def new_text(self, ours: Iterable[str] = ()) -> NewText:
-        """What the sender wrote, given the text and HTML parts of our last mails to them, newest first."""
-        sent = tuple(ours)
-        lines: list[str] = []
+        """What the sender wrote, given the text and HTML parts of the mails of ours that they may be quoting."""
+        sent = [Sent(text) for text in ours]
+        texts = [sort_lines(text, sent) for text in (self.content.body, *self.content.attachments)]
+        # A mail with nothing but a signature was typed into the signature's element.
+        trust_markup = any(
+            verdict is Verdict.NEW and line.role is Role.TEXT and not line.blank
+            for text in texts
+            for line, verdict in text
+        )
+        new: list[str] = []
         aside: list[str] = []
-        for text in (self.content.body, *self.content.attachments):
-            for verdict, group in groupby(sort_lines(text, sent), key=lambda pair: pair[1]):
+        for text in texts:
+            for verdict, group in groupby(text, key=lambda pair: pair[1]):
                 stretch = [line for line, _ in group]
                 if verdict is Verdict.NEW:
-                    signature = signature_lines(stretch)
+                    signature = signature_lines(stretch, trust_markup)
                     for at, line in enumerate(stretch):
-                        (aside if at in signature else lines).append(line.text.rstrip())
+                        (aside if at in signature else new).append(line.text.rstrip())
                 elif verdict is Verdict.ASIDE:
                     aside += [line.text.rstrip() for line in stretch]
-        while lines and not lines[-1]:
-            lines.pop()
+        while new and not new[-1]:
+            new.pop()
         return NewText(
-            tuple(dropwhile(lambda line: not line, lines)), tuple(filter(None, aside)), tuple(self.content.skipped)
+            lines=tuple(dropwhile(lambda line: not line, new)),
+            set_aside=tuple(filter(None, aside)),
+            skipped_attachments=tuple(self.content.skipped),
+            sounds_away=machines.speaks_of_absence(self.subject, new),
         )
 
 

@@ -1,7 +1,10 @@
 """The tree of a mail's parts, parsed within the limits."""
 
+import binascii
+import codecs
 import re
 from collections import Counter
+from copy import copy
 from email.feedparser import BytesFeedParser
 from email.message import Message
 from email.parser import BytesHeaderParser
@@ -9,12 +12,13 @@ from email.policy import Compat32
 from typing import Any, cast
 
 from gm.mail.reading import charsets
-from gm.mail.reading.limits import MAX_BYTES, MAX_HEADERS, MAX_NESTING, MAX_PARTS, MAX_RAW_LINES, enforce
+from gm.mail.reading.limits import MAX_BYTES, MAX_HEADERS, MAX_NESTING, MAX_PARTS, MAX_RAW_LINES, MAX_TEXT, enforce
 
 _HEAD_BYTES = 100_000
 _HEADER_CHARACTERS = 20_000
 _MIME_HEADER_CHARACTERS = 1_000  # the library takes quadratic time over a header's parameters
 _CHUNK = 65_536
+_BASE64 = re.compile(rb"[A-Za-z0-9+/]{2,}+")
 _END_OF_HEAD = re.compile(rb"\n\r?\n|\r\r")
 
 
@@ -71,12 +75,25 @@ class Part(Message):
     @property
     def data(self) -> bytes:
         """The content without its transfer encoding."""
-        return cast("bytes | None", self.get_payload(decode=True)) or b""
+        if not self.get("Content-Transfer-Encoding", "").lower().startswith("base64"):
+            return cast("bytes | None", self.get_payload(decode=True)) or b""
+        # The library stops at the first padding, and gives up on a mail that was cut short.
+        encoded, data = copy(self), bytearray()
+        del encoded["Content-Transfer-Encoding"]
+        for run in _BASE64.finditer(encoded.data.translate(None, b" \t\r\n")):
+            data += binascii.a2b_base64(run[0][: -1 if len(run[0]) % 4 == 1 else None] + b"==")
+            if len(data) > MAX_TEXT and run.end() - run.start() < _CHUNK:
+                break  # over the limit already, in pieces that are slow to decode
+        return bytes(data)
 
 
 def _mended(raw: bytes) -> bytes:
     """Undo what editors and careless conversions of line ends do to a mail kept as a file."""
-    return raw.removeprefix(b"\xef\xbb\xbf").lstrip(b"\r\n").replace(b"\r\r\n", b"\r\n")
+    if raw.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        raw = raw.decode("utf-16", "replace").encode()
+    if b"\n" not in raw:
+        raw = raw.replace(b"\r", b"\n")
+    return raw.removeprefix(codecs.BOM_UTF8).lstrip(b"\r\n").replace(b"\r\r\n", b"\r\n")
 
 
 def parse_head(raw: bytes) -> Message:

@@ -33,7 +33,9 @@ class Likeness:
     end: int | None = None  # the number of the line with which our mail ends
 
 
-class _Sent:
+class Sent:
+    """The text or HTML part of one of our mails."""
+
     def __init__(self, text: str) -> None:
         rows = [line.text for line in html.html_lines(text)] if html.is_document(text) else text.splitlines()
         keys = [key for row in rows if (key := letters(row))]
@@ -73,13 +75,15 @@ class _Sent:
             if len(key) >= _TELLING or goes_on(place) or self._is_next_line(cursor, place):
                 return place
         place = self.letters.find(key, cursor, cursor + len(key) + _REACH)
-        return place if place >= 0 and len(key + following) >= _TELLING and goes_on(place) else None
+        # A short piece from within one of our lines may be what the writer cut that line down to.
+        telling = len(key + following if place in self.edges else key) >= _TELLING
+        return place if place >= 0 and telling and goes_on(place) else None
 
     def _is_next_line(self, cursor: int, place: int) -> bool:
         return cursor > 0 and place - cursor < _TELLING and self.edges.isdisjoint(range(cursor + 1, place))
 
 
-def likeness_to(ours: Iterable[str], quote: Iterable[tuple[int, Line, bool]]) -> Likeness:
+def likeness_to(ours: Iterable[Sent], quote: Iterable[tuple[int, Line, bool]]) -> Likeness:
     """Compare numbered lines with the likest of our mails.
 
     A line flagged False is not quoted: it is ours only as the end of a line that lost its mark when it was wrapped.
@@ -88,8 +92,7 @@ def likeness_to(ours: Iterable[str], quote: Iterable[tuple[int, Line, bool]]) ->
     best = Likeness()
     if keys:
         last = max((number for number, _, quoted in keys if quoted), default=None)
-        for text in ours:
-            sent = _Sent(text)
+        for sent in ours:
             likeness = sent.compare(keys)
             if likeness.size > best.size:
                 best = likeness
@@ -98,11 +101,12 @@ def likeness_to(ours: Iterable[str], quote: Iterable[tuple[int, Line, bool]]) ->
     return best
 
 
-def start_of_ours(ours: Iterable[str], lines: Sequence[Line]) -> int | None:
-    """The number of the first line at which one of our mails begins."""
+def start_of_ours(ours: Iterable[Sent], lines: Sequence[Line]) -> int | None:
+    """The number of the first line at which one of our mails begins without a quote mark."""
     keys = [letters(line.text) for line in lines]
     numbers = {place: number for number, place in enumerate(accumulate(map(len, keys), initial=0))}
     text = "".join(keys)
-    openings = (letters(sent[: _OPENING * 10])[:_OPENING] for sent in ours if not html.is_document(sent))
+    openings = (sent.letters[:_OPENING] for sent in ours)
     places = (text.find(opening) for opening in openings if len(opening) >= _TELLING)
-    return min((numbers[place] for place in places if place in numbers), default=None)
+    starts = (numbers[place] for place in places if place in numbers)
+    return min((number for number in starts if not lines[number].depth), default=None)

@@ -11,7 +11,9 @@ from gm.mail.reading.mime import Part
 _TEXT_TYPES = ("text/plain", "text/html")
 _TEXT_FILES = (".txt", ".text", ".md")
 _OTHER_FILES = (".asc", ".sig", ".vcf", ".ics", ".eml", ".rtf", ".htm", ".html", ".svg", ".log", ".json")
+_BINARY = re.compile(rb"[\x00-\x08\x0e-\x1f]|\A%PDF")
 _REST_OF_BODY = re.compile(r"ATT\d+\.(?:txt|html?)")  # Exchange makes files of the text that follows a picture
+_PASTED_PICTURE = re.compile(rb"data:image/[\w+.-]{1,20};base64,[A-Za-z0-9+/=\r\n]*+")
 _META_CHARSET = re.compile(rb"""charset=["']?([\w-]+)""", re.IGNORECASE)
 
 
@@ -51,10 +53,17 @@ class _Reader:
     def _read_best(self, versions: list[Part]) -> None:
         """HTML is what the writer saw. The plain text made from it is often wrapped, run together or unmarked."""
         before = len(self.content.body)
+        refusal = None
         for version in sorted(versions, key=_rank):
-            self.read(version)
+            try:
+                self.read(version)
+            except Unreadable as error:
+                refusal = error  # Word's markup can be over a limit that the same words in plain text are within
+                del self.content.body[before:]
             if not all(line.blank for line in self.content.body[before:]):
                 return
+        if refusal:
+            raise refusal
 
     def _read_leaf(self, part: Part, embedded: bool) -> None:
         kind, name = part.get_content_type(), headers.words(part.get_filename(""))
@@ -62,7 +71,7 @@ class _Reader:
         is_file = part.level and (name or part.get_content_disposition() == "attachment")
         if is_text and (not is_file or _REST_OF_BODY.fullmatch(name)):
             self.content.body += self._lines(part)
-        elif _is_text_file(kind, name):
+        elif _is_text_file(part, name):
             try:
                 self.content.attachments.append(self._lines(part))
             except Unreadable:
@@ -71,10 +80,10 @@ class _Reader:
             self.content.skipped.append(name or kind)
 
     def _lines(self, part: Part) -> list[Line]:
-        data = part.data
-        self.size += len(data)
-        enforce("text", self.size, MAX_TEXT)
         is_html = part.get_content_type() == "text/html"
+        data = _PASTED_PICTURE.sub(b"", part.data) if is_html else part.data
+        enforce("text", self.size + len(data), MAX_TEXT)
+        self.size += len(data)
         meta = _META_CHARSET.search(data[:2000]) if is_html else None
         text = charsets.decode(data, part.parameter("charset") or (meta[1].decode() if meta else ""))
         if html.has_markup(text) if is_html else html.is_document(text):
@@ -98,7 +107,10 @@ def _rank(version: Part) -> int:
     return 0 if "text/html" in kinds else 1 if "text/plain" in kinds else 2
 
 
-def _is_text_file(kind: str, name: str) -> bool:
+def _is_text_file(part: Part, name: str) -> bool:
+    kind = part.get_content_type()
     if kind == "text/plain":
         return not name.lower().endswith(_OTHER_FILES)
+    if kind == "application/octet-stream" and "." not in name:
+        return not _BINARY.search(part.data)
     return name.lower().endswith(_TEXT_FILES)

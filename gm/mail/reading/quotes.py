@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from dataclasses import replace
 from enum import Enum, auto
 
-from gm.mail.reading.headings import Heading, headings_in
+from gm.mail.reading.headings import Heading, headings_in, is_clients_own
 from gm.mail.reading.lines import Line
-from gm.mail.reading.ours import Likeness, likeness_to, start_of_ours
+from gm.mail.reading.ours import Likeness, Sent, likeness_to, start_of_ours
 
 _OTHER_MARK = re.compile(r"\s*+(?:[|:│]|[A-Za-z]{1,12}>)(?=\s|$)")  # marks that old clients can be set to use
 
@@ -18,18 +18,15 @@ class Verdict(Enum):
     ASIDE = auto()  # perhaps new, but not safe to act on
 
 
-def sort_lines(text: list[Line], ours: Sequence[str]) -> list[tuple[Line, Verdict]]:
+def sort_lines(text: list[Line], ours: Sequence[Sent]) -> list[tuple[Line, Verdict]]:
+    """Only a client's heading and our own quoted words are old. Whatever else is in a quote is set aside."""
     lines, headings = _with_headings(text)
     starts = {heading.start for heading in headings}
-    unmarked = next((each.start for each in headings if _opens_unmarked_quote(each, lines, starts)), len(lines))
-    if not headings and not any(line.depth for line in lines):
-        # Our words with no sign of quoting may have been pasted on purpose, so none is dropped without a word.
-        pasted = start_of_ours(ours, lines)
-        return [
-            (line, Verdict.NEW if pasted is None or at < pasted else Verdict.ASIDE) for at, line in enumerate(lines)
-        ]
-
     in_heading = {at for heading in headings for at in range(heading.start, heading.stop)}
+    unmarked = next((each.start for each in headings if _opens_unmarked_quote(each, lines, starts)), len(lines))
+    pasted = start_of_ours(ours, lines[:unmarked])
+    if pasted is not None:
+        unmarked = pasted
     quoted = [line.depth > 0 or at >= unmarked for at, line in enumerate(lines)]
     likeness = likeness_to(
         ours,
@@ -40,15 +37,16 @@ def sort_lines(text: list[Line], ours: Sequence[str]) -> list[tuple[Line, Verdic
         ),
     )
     # With a second heading the quote is a thread, and what follows our mail in it may be an old reply.
-    is_one_mail = sum(start >= unmarked for start in starts) == 1
-    below = _below_quote(lines, unmarked, likeness) if is_one_mail else len(lines)
+    is_thread = any(start > unmarked for start in starts)
+    below = len(lines) if is_thread else _below_quote(lines, unmarked, likeness)
 
     def verdict(at: int, line: Line) -> Verdict:
-        if at in in_heading or at in likeness.same:
-            return Verdict.OLD
-        if line.depth:
-            return Verdict.ASIDE if ours and not line.blank else Verdict.OLD
-        return Verdict.ASIDE if unmarked <= at < below else Verdict.NEW
+        if at in in_heading:
+            return Verdict.OLD if is_clients_own(line.text) else Verdict.ASIDE
+        if at in likeness.same:
+            # Our words with no sign of quoting may have been pasted on purpose.
+            return Verdict.OLD if pasted is None or line.depth else Verdict.ASIDE
+        return Verdict.ASIDE if line.depth or unmarked <= at < below else Verdict.NEW
 
     return [(line, verdict(at, line)) for at, line in enumerate(lines)]
 

@@ -10,7 +10,8 @@ _CLIENT = (
     r"|outlook|gmail|mail|thunderbird)"
 )
 _ADVERTISEMENT = re.compile(
-    r"\s*+(?:get outlook for \w+|von meinem [\w ./-]{1,40} gesendet|(?:sent (?:from|with|via|using)|gesendet (?:von|mit)"
+    r"\s*+(?:get outlook for \w+|von meinem [\w ./-]{1,40} gesendet"
+    r"|(?:sent (?:from|with|via|using)|gesendet (?:von|mit)"
     r"|envoyé (?:de|depuis|avec)|enviado (?:desde|do|de)|inviato da|verzonden (?:vanaf|met)|verstuurd vanaf"
     rf"|skickat från|sendt fra) (?:[\w!\[]+ ){{0,3}}{_CLIENT}(?: (?:for|on|für|pour) \w+)?)"
     r"(?:\]\([^()\s]*+\)| ?<[^<>\s]*+>)?(?: (?:smartphone|device|secure email))?\.?\s*+",
@@ -28,7 +29,7 @@ _SHORTEST_DISCLAIMER = 120  # characters
 _LONGEST_SIGNATURE = 8  # lines under a "--" that has lost its space
 
 
-def signature_lines(lines: list[Line]) -> set[int]:
+def signature_lines(lines: list[Line], trust_markup: bool) -> set[int]:
     """The numbers of the lines to leave out, in a stretch of new text between quotes.
 
     "Regards" ends nothing, and nor does "Sent from my iPhone": people write under both.
@@ -36,7 +37,9 @@ def signature_lines(lines: list[Line]) -> set[int]:
     found = {
         at
         for at, line in enumerate(lines)
-        if line.role is Role.ASIDE or (len(line.text) < 200 and _ADVERTISEMENT.fullmatch(line.text))
+        if line.role is Role.STRUCK
+        or (line.role is Role.SIGNATURE and trust_markup)
+        or (len(line.text) < 200 and _ADVERTISEMENT.fullmatch(line.text))
     }
     end = _delimiter(lines)
     return found.union(range(_disclaimer(lines[:end]), len(lines)))
