@@ -7,7 +7,7 @@ from typing import Annotated, Any
 import typer
 from typer.core import TyperGroup
 
-from gm.cli import common, post
+from gm.cli import common, play, post
 from gm.errors import GmError
 
 
@@ -62,7 +62,7 @@ def gm(
     common.options.config = config
 
 
-for commands in (post,):
+for commands in (play, post):
     app.add_typer(commands.app)
 
 

@@ -76,9 +76,11 @@ def beginnings() -> dict[str, tuple[str, ...]]:
     return found
 
 
-POWER_WORDS = {
-    word.lower(): power for power in POWERS for word in (power, power[:SHORTEST], ADJECTIVES[power])
-} | {"britain": "ENGLAND", "british": "ENGLAND", "turk": "TURKEY"}
+POWER_WORDS = {word.lower(): power for power in POWERS for word in (power, power[:SHORTEST], ADJECTIVES[power])} | {
+    "britain": "ENGLAND",
+    "british": "ENGLAND",
+    "turk": "TURKEY",
+}
 
 
 def close_to(word: str, choices: Iterable[str]) -> list[str]:
