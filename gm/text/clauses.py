@@ -23,7 +23,8 @@ _HEDGES = frozenset(
 )
 _COURTESIES = frozenset(
     "thanks thank you thx cheers ok okay again instead now then also too as well usual before so finally"  # noqa: SIM905
-    " i order orders is are me for this turn time".split()
+    " i order orders is are me for this turn time actually make that it let do with change correction new revised"
+    " want like going submit".split()
 )
 
 
@@ -96,7 +97,11 @@ class _Line:
         rest = self.tokens[end : self._next_break(end)]
         if all(token.word in _COURTESIES for token in rest):
             return True
-        return end == reached and _set_off(rest[0]) and not (len(rest) == 1 and is_near_a_place(rest[0]))
+        if end == reached:
+            return _set_off(rest[0]) and not (len(rest) == 1 and is_near_a_place(rest[0]))
+        # It goes on like a longer order, as in "(to keep him out)". That is a comment only if no province is meant.
+        prose = len(rest) > 3 and not any(map(is_near_a_place, rest[: reached - end + 1]))
+        return prose and (_set_off(rest[0]) or (rest[0].word == "-" and not any(token.provinces for token in rest)))
 
     def _next_break(self, start: int) -> int:
         for at in range(start + 1, len(self.tokens)):
@@ -110,6 +115,9 @@ class _Line:
     def _is_plain_order(self, start: int) -> bool:
         """Whether an order begins here that could not be mere talk of places."""
         return not self.tokens[start].provinces and any(end - start > 2 for end, _ in self._readings(start))
+
+    def _holds(self, start: int, end: int) -> bool:
+        return any(map(self._is_plain_order, range(start, end)))
 
     def _other(self, start: int) -> Clause:
         """A failed order, or chat."""
@@ -126,9 +134,11 @@ class _Line:
             return clause
         known = sum(UNKNOWN not in token.types for token in tokens) / len(tokens)
         placed = known >= 0.6 and any(token.provinces or is_near_a_place(token) for token in tokens)
+        if not parse.reached and any(last - at > 2 for at in range(start, end) for last, _ in self._readings(at)):
+            return clause._replace(problem=remark("inside_a_sentence")) if placed or self._holds(start, end) else clause
         if (parse.reached > 1 and known >= 0.5) or (placed and (len(tokens) > 1 or start > 0)):
             return clause._replace(problem=diagnose(self.syntax, self.text, tokens, parse))
-        if any(map(self._is_plain_order, range(start, end))) or (
+        if self._holds(start, end) or (
             parse.reached > 2 and any(PLACE in token.types for token in tokens[: parse.reached])
         ):
             return clause._replace(problem=remark("inside_a_sentence"))

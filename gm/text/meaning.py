@@ -45,7 +45,7 @@ class Language:
                 refusals.append(refusal)
         words = tuple(line[token.start : token.end] for token in doubtful)
         codes = tuple(word.upper() for word in words)
-        likely = [one for one in found if not one[2]] or [one for one in found if one[0] == codes]
+        likely = [one for one in found if not _strained(one[0], one[2])] or [one for one in found if one[0] == codes]
         likely = [one for one in likely if one[0] == words] or likely
         if len(likely) == 1:
             writer.notes += likely[0][2]
@@ -70,3 +70,9 @@ class Language:
                 word = tokens[child.position].word
                 parts.append(POWER_WORDS[word] if child.terminal == POWER else int(word))
         return self._phrases[node.rule](writer, *parts)
+
+
+def _strained(provinces: Sequence[str], notes: Sequence[Remark]) -> bool:
+    """Whether reading a name as one of the provinces meant putting something right about it."""
+    facts = (fact for note in notes for fact in note.facts.values())
+    return any(getattr(fact, "province", fact) in provinces for fact in facts)

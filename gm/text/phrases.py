@@ -135,6 +135,10 @@ def remove(writer: Writer, mention: Mention) -> Order:
     return (Disband if writer.state.phase.kind == RETREATS else Remove)(writer.own(mention))
 
 
+def hold_first(writer: Writer, mention: Mention) -> Order:
+    return Hold(writer.own(mention))
+
+
 def all_hold(writer: Writer) -> Sequence[Order]:
     ordered = {order.slot for order in writer.filing.orders}
     return [Hold(piece) for piece in writer.state.pieces_of(writer.power) if piece.actual and piece.id not in ordered]
@@ -196,7 +200,7 @@ def fleet(writer: Writer) -> Kind:
 PHRASES: dict[str, Callable[..., Any]] = {
     phrase.__name__: phrase
     for phrase in (
-        *(order, field, hold, move, move_by_convoy, by_convoy, support, convoy, retreat, disband, all_hold),
+        *(order, field, hold, move, move_by_convoy, by_convoy, support, convoy, retreat, disband, hold_first, all_hold),
         *(built, build, build_any, bare, remove, waive, waive_all, mention, mention_any, army, fleet),
     )
 }

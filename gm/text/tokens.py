@@ -11,6 +11,7 @@ from gm.text.names import POWER_WORDS, beginnings, spellings
 PLACE, POWER, NUMBER, UNKNOWN = "PLACE", "POWER", "NUMBER", "UNKNOWN"
 
 _BULLET = re.compile(r"\s*(?:(?:[-*+•◦▪▫‣⁃·●○■□–—]|\(?\d{1,2}[.):]|\d{1,2}(?=\s+\w)|o\s)\s*)+")
+_NUMBERING = re.compile(r"(?<=\s)\d{1,2}[.)](?=\s+[^\W\d])")
 _PART = re.compile(
     r"""(?P<gap>.*?)
         (?: (?P<word>(?!à\b)[^\W\d_]+(?:['’][^\W\d_]+)? | \d+ | [:&?])
@@ -97,6 +98,8 @@ class Lexicon:
             carried = gap if word in _FILLERS else ""
             if word in self._types:
                 yield Part(word, gap, start, position)
+            elif _NUMBERING.match(line, start):
+                carried = "."
             elif cut := self._cut(text or "", line[position : position + 8]):
                 yield Part(word[:cut], gap, start, start + cut)
                 carried, position = "." if cut > 1 and word[cut:] not in _COMPASS else "", start + cut
