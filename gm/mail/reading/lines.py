@@ -27,7 +27,8 @@ class Line:
 
 LINE_END = re.compile(r"\r{0,2}\n|[\r\v\f\x85\u2028\u2029]")
 _INVISIBLE = re.compile(
-    r"[\x00-\x08\x0e-\x1f\x7f-\x9f\xad\u034f\u061c\u180e\u200b\u200e\u200f\u202a-\u202e\u2060-\u2069\ufeff\ufffc]"
+    r"\x1b\[[\d;]*+m"  # a terminal's colours
+    r"|[\x00-\x08\x0e-\x1f\x7f-\x9f\xad\u034f\u061c\u180e\u200b\u200e\u200f\u202a-\u202e\u2060-\u2069\ufeff\ufffc]"
     # Joiners and variation selectors mean something in emoji and in some scripts, but nothing beside ASCII.
     r"|(?<![^ -~\u2190-\u21ff\u27a1])[\u200c\u200d\ufe0e\ufe0f]++"
 )

@@ -37,7 +37,7 @@ class _Policy(Compat32):
 class Part(Message):
     """A part that counts what the parser adds to it, and so stops the parser at a limit."""
 
-    def __init__(self, policy: Compat32) -> None:
+    def __init__(self, policy: Any) -> None:
         super().__init__(policy)
         self.level = 0
         self.tally: Counter[str] = Counter()

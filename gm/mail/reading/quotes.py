@@ -54,7 +54,7 @@ def sort_lines(text: list[Line], ours: Sequence[Sent]) -> list[tuple[Line, Verdi
 def _with_headings(text: list[Line]) -> tuple[list[Line], list[Heading]]:
     """The lines with each heading on lines of its own, and with unusual quote marks after one turned into depth."""
     lines: list[Line] = []
-    headings = []
+    headings: list[Heading] = []
     done, mark = 0, None
     for heading in [*headings_in(text), Heading(len(text), len(text))]:
         for line in text[done : heading.start]:

@@ -5,7 +5,7 @@ import quopri
 import re
 import textwrap
 from html import escape
-from itertools import count
+from zlib import crc32
 
 from gm.mail.reading import read
 
@@ -29,7 +29,6 @@ FIELDS = (
     "To: Austria <austria@example.org>",
     "Subject: danube: Fall 1903",
 )
-_boundaries = count()
 
 
 def part(text, kind="text/plain", charset="utf-8", encoding="8bit", label=None, more="", name=None):
@@ -46,7 +45,7 @@ def html(markup, **options):
 
 
 def multipart(kind, *parts):
-    mark = f"--cut{next(_boundaries)}x".encode()
+    mark = b"--cut%08x" % crc32(b"".join(parts))
     head = f'Content-Type: multipart/{kind}; boundary="{mark[2:].decode()}"\n\n'.encode()
     return head + b"".join(mark + b"\n" + each + b"\n" for each in parts) + mark + b"--\n"
 

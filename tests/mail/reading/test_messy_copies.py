@@ -24,6 +24,7 @@ COPIES_OF_A_TEXT = {
     "blank lines": lambda text: "\n \n" + text.replace("\n", "\n\n"),
     "padding": lambda text: text.replace("\n", " \t\n  "),
     "hard spaces": lambda text: text.replace(" ", "\xa0"),
+    "colours": lambda text: "\x1b[1;32m" + text.replace("\n", "\x1b[0m\n"),
     "end of file mark": lambda text: text + "\x1a",
 }
 
