@@ -1,37 +1,24 @@
 """The configuration file: where the mail comes from and goes to, and who runs the games."""
 
-import difflib
 import os
 import re
 import tomllib
 from pathlib import Path
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Any
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
-from pydantic import (
-    AfterValidator,
-    BaseModel,
-    ConfigDict,
-    Field,
-    SecretStr,
-    ValidationError,
-    ValidationInfo,
-    model_validator,
-)
+from pydantic import AfterValidator, Field, ValidationError, model_validator
 
 from gm.errors import GmError
 from gm.mail.addresses import is_address
+from gm.mail.settings import ImapInbox, MaildirInbox, MaildirOutbox, SmtpOutbox
+from gm.section import Count, Place, Section
 
 
 def _address(text: str) -> str:
     if not is_address(text):
         raise ValueError(f"{text!r} is not a plain mail address such as gm@example.org")
     return text.lower()
-
-
-def _beside_the_file(path: Path, info: ValidationInfo) -> Path:
-    folder: Path = (info.context or {}).get("folder", Path())
-    return folder / path.expanduser()
 
 
 def _zone(name: str) -> str:
@@ -43,80 +30,10 @@ def _zone(name: str) -> str:
 
 
 Address = Annotated[str, AfterValidator(_address)]
-Place = Annotated[Path, AfterValidator(_beside_the_file)]
-Count = Annotated[int, Field(gt=0)]
-Seconds = Annotated[float, Field(gt=0, le=86_400)]
-
-
-class Section(BaseModel):
-    model_config = ConfigDict(frozen=True, defer_build=True, validate_default=True)
-
-    @model_validator(mode="before")
-    @classmethod
-    def _known_keys_only(cls, given: Any) -> Any:
-        for key in given if isinstance(given, dict) else ():
-            if key not in cls.model_fields:
-                close = difflib.get_close_matches(key.lower(), cls.model_fields, n=1)
-                hint = f"did you mean {close[0]!r}?" if close else f"the keys here are {', '.join(cls.model_fields)}"
-                raise ValueError(f"unknown key {key!r}; {hint}")
-        return given
-
-
-class Server(Section):
-    host: str = Field(min_length=1)
-    port: int | None = Field(None, gt=0, lt=65_536)
-    security: Literal["tls", "starttls", "none"] = "tls"
-    ca_file: Place | None = None
-    user: str | None = None
-    password: SecretStr | None = None
-    password_env: str | None = None
-    password_command: str | None = None
-    token_command: str | None = None
-    timeout_seconds: Seconds = 30
-    commands_run_in: Place = Path()
-
-    @model_validator(mode="after")
-    def _one_secret_for_a_user(self) -> Self:
-        keys = ("password", "password_env", "password_command", "token_command")
-        given = [key for key in keys if getattr(self, key) is not None]
-        if self.user is None and given:
-            raise ValueError(f"{given[0]} needs a user")
-        if self.user is not None and len(given) != 1:
-            raise ValueError(f"a user needs exactly one of {', '.join(keys)}")
-        return self
-
-
-class Polled(Section):
-    poll_seconds: Seconds = 60
-
-
-class Capped(Section):
-    daily_cap: Count | None = None
-
-
-class MaildirInbox(Polled):
-    kind: Literal["maildir"] = "maildir"
-    path: Place = Path("in")
-    poll_seconds: Seconds = 2
-
-
-class ImapInbox(Server, Polled):
-    kind: Literal["imap"]
-    user: str
-    folder: str = "INBOX"
-
-
-class MaildirOutbox(Capped):
-    kind: Literal["maildir"] = "maildir"
-    path: Place = Path("out")
-
-
-class SmtpOutbox(Server, Capped):
-    kind: Literal["smtp"]
 
 
 class Limits(Section):
-    answers_per_hour: Count = 60
+    answers_per_hour: Count = 200
     unsigned_answers_per_hour: Count = 15
     outage_minutes: Count = 90
     keep_mail_days: Count = 180

@@ -1,5 +1,6 @@
 """What the commands share. Nothing heavy is imported until a command runs."""
 
+import sys
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
@@ -33,3 +34,27 @@ def open_office() -> Iterator["Office"]:
 
     with closing(Office(load_config())) as office:
         yield office
+
+
+@contextmanager
+def logging_to_the_terminal() -> Iterator[None]:
+    """What goes well is logged to standard output and the rest to standard error, so cron can mail only the rest."""
+    import logging
+    import time
+
+    form = logging.Formatter("%(asctime)s %(message)s", "%Y-%m-%dT%H:%M:%SZ")
+    form.converter = time.gmtime
+    well, ill = logging.StreamHandler(sys.stdout), logging.StreamHandler(sys.stderr)
+    well.addFilter(lambda record: record.levelno < logging.WARNING)
+    ill.setLevel(logging.WARNING)
+    log = logging.getLogger("gm")
+    log.setLevel(logging.INFO)
+    for handler in well, ill:
+        handler.setFormatter(form)
+        log.addHandler(handler)
+    try:
+        yield
+    finally:
+        log.setLevel(logging.NOTSET)
+        for handler in well, ill:
+            log.removeHandler(handler)

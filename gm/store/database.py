@@ -14,6 +14,7 @@ from sqlalchemy.orm import DeclarativeBase, Session
 
 from gm.errors import GmError
 from gm.store import schema
+from gm.store.locks import lock
 
 BUSY_SECONDS = 30.0
 
@@ -105,9 +106,13 @@ class Database:
         with plain_errors(file):
             schema.bring_up_to_date(self._reader, file, backups or file.parent / "backups")
 
-    def transaction(self) -> AbstractContextManager[Session]:
-        """All of the block's changes or none. It holds the write lock from its first statement."""
-        return self._session(self.engine)
+    @contextmanager
+    def transaction(self) -> Iterator[Session]:
+        """All of the block's changes or none. It holds the write lock throughout."""
+        with self._session(self.engine) as session:
+            with lock(self.file, "queue"):  # SQLite alone would let a busy writer go again and again before others
+                session.connection()
+            yield session
 
     def reading(self) -> AbstractContextManager[Session]:
         """One consistent view, which neither waits for a writer nor holds one up."""

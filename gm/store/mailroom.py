@@ -8,9 +8,9 @@ from sqlalchemy.orm import Mapped, Session, mapped_column, relationship
 
 from gm.store.database import Base
 
-Fate = Literal["waiting", "handled", "refused", "bounce", "machine", "parked"]
+Fate = Literal["waiting", "handled", "refused", "bounce", "machine", "parked", "forgotten"]
 Writer = Literal["signed", "unsigned"]
-Progress = Literal["waiting", "sent", "failed"]
+Progress = Literal["waiting", "sent", "failed", "forgotten"]
 
 
 class Incoming(Base):
@@ -23,7 +23,6 @@ class Incoming(Base):
     fingerprint: Mapped[str] = mapped_column(unique=True)
     arrived_at: Mapped[datetime]
     fate: Mapped[Fate] = mapped_column(String, default="waiting")
-    attempts: Mapped[int] = mapped_column(default=0)
     sender: Mapped[str | None]
     fault: Mapped[str | None]
     size: Mapped[int]
@@ -34,7 +33,11 @@ class Outgoing(Base):
     """A letter to one recipient, written in the transaction that gave cause for it."""
 
     __tablename__ = "outgoing"
-    __table_args__ = (Index(None, "recipient", "queued_at"), Index(None, "progress", "settled_at"))
+    __table_args__ = (
+        Index(None, "recipient", "queued_at"),
+        Index(None, "recipient", "game"),
+        Index(None, "progress", "settled_at"),
+    )
 
     id: Mapped[int] = mapped_column(primary_key=True)
     message_id: Mapped[str] = mapped_column(unique=True)
@@ -99,6 +102,7 @@ class Mark(Base):
 
     name: Mapped[str] = mapped_column(primary_key=True)
     at: Mapped[datetime]
+    note: Mapped[str | None]
 
 
 def marked(session: Session, name: str) -> datetime | None:
@@ -106,8 +110,8 @@ def marked(session: Session, name: str) -> datetime | None:
     return found.at if found else None
 
 
-def mark(session: Session, name: str, at: datetime) -> None:
-    session.merge(Mark(name=name, at=at))
+def mark(session: Session, name: str, at: datetime, note: str | None = None) -> None:
+    session.merge(Mark(name=name, at=at, note=note))
 
 
 def unmark(session: Session, name: str) -> None:

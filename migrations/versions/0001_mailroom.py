@@ -14,7 +14,6 @@ def upgrade() -> None:
         sa.Column("fingerprint", sa.String, nullable=False),
         sa.Column("arrived_at", sa.DateTime, nullable=False),
         sa.Column("fate", sa.String, nullable=False),
-        sa.Column("attempts", sa.Integer, nullable=False),
         sa.Column("sender", sa.String),
         sa.Column("fault", sa.String),
         sa.Column("size", sa.Integer, nullable=False),
@@ -46,6 +45,7 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("id", name="pk_outgoing"),
         sa.UniqueConstraint("message_id", name="uq_outgoing_message_id"),
         sa.Index("ix_outgoing_recipient_queued_at", "recipient", "queued_at"),
+        sa.Index("ix_outgoing_recipient_game", "recipient", "game"),
         sa.Index("ix_outgoing_progress_settled_at", "progress", "settled_at"),
     )
     op.create_table(
@@ -79,7 +79,8 @@ def upgrade() -> None:
         "marks",
         sa.Column("name", sa.String, nullable=False),
         sa.Column("at", sa.DateTime, nullable=False),
+        sa.Column("note", sa.String),
         sa.PrimaryKeyConstraint("name", name="pk_marks"),
     )
     # Mail that was in the mailbox before this moment is somebody else's.
-    op.execute("INSERT INTO marks VALUES ('installed', strftime('%Y-%m-%d %H:%M:%f000', 'now'))")
+    op.execute("INSERT INTO marks (name, at) VALUES ('installed', strftime('%Y-%m-%d %H:%M:%S.000000', 'now'))")

@@ -47,11 +47,17 @@ def answering(session: Session, address: str | None) -> None:
     session.info["answering"] = address and address.lower()
 
 
-def tell_masters(office: Office, session: Session, template: str, /, game: str | None = None, **values: object) -> None:
-    """Send every master a notice. The template's first line is the subject."""
+def tell(
+    office: Office, session: Session, to: str, template: str, /, game: str | None = None, **values: object
+) -> None:
+    """Queue a notice. The template's first line is the subject."""
     subject, _, text = office.words.render(template, game=game, **values).strip().partition("\n")
+    queue(office, session, Letter(to, subject, text.strip() + "\n", "notice", game))
+
+
+def tell_masters(office: Office, session: Session, template: str, /, game: str | None = None, **values: object) -> None:
     for master in office.config.masters:
-        queue(office, session, Letter(master, subject, text.strip() + "\n", "notice", game))
+        tell(office, session, master, template, game, **values)
 
 
 def last_texts(session: Session, address: str, references: Collection[str] = (), count: int = 10) -> list[str]:

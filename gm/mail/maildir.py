@@ -1,0 +1,148 @@
+"""Mail as files in a Maildir, for a mail server on the same machine, for rehearsals and for the demo."""
+
+import os
+import re
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from datetime import UTC, datetime, timedelta
+from pathlib import Path
+from typing import NamedTuple
+
+from gm.mail.reading import MAX_BYTES
+from gm.mail.transport import HEAD_BYTES, Arrival, Batch, MailError, in_batches
+
+TAKEN = ".Taken"
+
+
+class _File(NamedTuple):
+    modified_ns: int
+    numbers: list[int]  # a name holds the time and a count, which settle the order within one tick of the clock
+    path: Path
+    size: int
+
+
+class MaildirReader:
+    """Takes mail from new/, and from cur/ in case the owner has read it, and files it in the folder Taken."""
+
+    name = "maildir"
+    head_start = timedelta(hours=1)
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self._too_old: set[str] = set()
+
+    def fetch(self, since: datetime, position: str | None) -> Iterator[Batch]:
+        """With no position, as after a restore, what was taken before is offered again."""
+        folders = ["new", "cur"] if position else ["new", "cur", f"{TAKEN}/cur"]
+        with _plain_errors("read", self.path):
+            _create(self.path)
+            _create(self.path / TAKEN)
+            while True:
+                with suppress(FileNotFoundError):  # a mail reader has moved a file, so look again
+                    yield from self._take(self._list(folders, since), position)
+                    break
+        yield Batch((), TAKEN)
+
+    def probe(self) -> None:
+        _probe("read", self.path)
+
+    def close(self) -> None:
+        self._too_old.clear()
+
+    def _list(self, folders: list[str], since: datetime) -> list[_File]:
+        files = []
+        for folder in folders:
+            for entry in _entries(self.path / folder):
+                if entry.name in self._too_old or entry.name.startswith(".") or not entry.is_file():
+                    continue
+                facts = entry.stat()
+                if facts.st_mtime < since.timestamp():
+                    self._too_old.add(entry.name)
+                else:
+                    numbers = [int(digits) for digits in re.findall("[0-9]+", entry.name)]
+                    files.append(_File(facts.st_mtime_ns, numbers, Path(entry.path), facts.st_size))
+        return sorted(files)
+
+    def _take(self, files: list[_File], position: str | None) -> Iterator[Batch]:
+        taken = self.path / TAKEN / "cur"
+        for batch in in_batches([file.size for file in files]):
+            yield Batch([_read(file) for file in files[batch]], position)
+            for file in files[batch]:
+                name = file.path.name
+                file.path.rename(taken / (name if ":" in name else f"{name}:2,"))
+
+
+class MaildirWriter:
+    """Writes one file a mail into new/, named for its Message-ID."""
+
+    name = "maildir"
+    resends_are_free = True
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self._is_open = False
+
+    def send(self, recipient: str, message_id: str, raw: bytes) -> None:
+        name = message_id.strip("<>").partition("@")[0] + ".eml"
+        draft = self.path / "tmp" / name
+        with _plain_errors("write to", self.path):
+            if not self._is_open:
+                _create(self.path)
+                self._is_open = True
+            with draft.open("wb") as file:
+                file.write(raw)
+                file.flush()
+                now = time.time_ns()  # finer than the file system's own clock, so the files sort as they were sent
+                os.utime(file.fileno(), ns=(now, now))
+                os.fsync(file.fileno())
+            draft.replace(self.path / "new" / name)
+
+    def flush(self) -> None:
+        with _plain_errors("write to", self.path):
+            folder = os.open(self.path / "new", os.O_RDONLY)
+            try:
+                os.fsync(folder)
+            finally:
+                os.close(folder)
+
+    def probe(self) -> None:
+        _probe("write to", self.path)
+
+    def close(self) -> None:
+        self._is_open = False
+
+
+def _entries(folder: Path) -> list[os.DirEntry[str]]:
+    try:
+        return list(os.scandir(folder))
+    except FileNotFoundError:
+        raise MailError(f"the folder {folder} has gone") from None
+
+
+def _read(file: _File) -> Arrival:
+    with file.path.open("rb") as opened:
+        raw = opened.read(HEAD_BYTES if file.size > MAX_BYTES else -1)
+    return Arrival(raw, datetime.fromtimestamp(file.modified_ns / 1e9, UTC), file.size)
+
+
+def _create(path: Path) -> None:
+    path.mkdir(mode=0o700, parents=True, exist_ok=True)
+    for folder in ("tmp", "new", "cur"):
+        (path / folder).mkdir(mode=0o700, exist_ok=True)
+
+
+def _probe(verb: str, path: Path) -> None:
+    with _plain_errors(verb, path):
+        _create(path)
+    if not all(os.access(path / folder, os.R_OK | os.W_OK | os.X_OK) for folder in ("tmp", "new", "cur")):
+        raise MailError(f"cannot {verb} the Maildir {path}: Permission denied")
+
+
+@contextmanager
+def _plain_errors(verb: str, path: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        cause = "a file is in the way" if isinstance(error, FileExistsError) else error.strerror
+        raise MailError(f"cannot {verb} the Maildir {path}: {cause}") from None

@@ -1,0 +1,102 @@
+"""What every way of getting and sending mail has in common."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from typing import Protocol
+
+from gm.errors import GmError
+from gm.mail.settings import ImapInbox, MaildirInbox, MaildirOutbox, SmtpOutbox
+
+BATCH_MAILS = 100
+BATCH_BYTES = 5_000_000
+HEAD_BYTES = 64_000
+
+
+class MailError(GmError):
+    """A server or mail folder cannot be used. No one mail is to blame, so the work is tried again later."""
+
+
+class Refused(GmError):
+    """The server works, but would not take this mail."""
+
+    def __init__(self, reply: str, *, for_good: bool) -> None:
+        super().__init__(reply)
+        self.for_good = for_good
+
+
+@dataclass(frozen=True)
+class Arrival:
+    """A mail, and when it reached the mailbox. Of one that is too large, `raw` is only the start."""
+
+    raw: bytes
+    at: datetime
+    size: int
+
+
+@dataclass(frozen=True)
+class Batch:
+    """Some mails, and the place in the mailbox to go on from once they are stored."""
+
+    arrivals: Sequence[Arrival]
+    position: str | None
+
+
+class Inbox(Protocol):
+    name: str
+    head_start: timedelta
+    """How long before gm was installed a mail may have come and still be meant for it."""
+
+    def fetch(self, since: datetime, position: str | None) -> Iterator[Batch]:
+        """All mail after `position` that came no earlier than `since`. Asking for a batch says the last is stored."""
+
+    def probe(self) -> None:
+        """Raise a MailError if mail could not be fetched."""
+
+    def close(self) -> None: ...
+
+
+class Carrier(Protocol):
+    name: str
+    resends_are_free: bool
+    """Sending a mail again takes the place of the first copy."""
+
+    def send(self, recipient: str, message_id: str, raw: bytes) -> None: ...
+
+    def flush(self) -> None:
+        """Make sure that what was sent would outlast a power cut."""
+
+    def probe(self) -> None:
+        """Raise a MailError if mail could not be sent."""
+
+    def close(self) -> None: ...
+
+
+def open_inbox(settings: MaildirInbox | ImapInbox) -> Inbox:
+    if isinstance(settings, ImapInbox):
+        from gm.mail.imap import Imap
+
+        return Imap(settings)
+    from gm.mail.maildir import MaildirReader
+
+    return MaildirReader(settings.path)
+
+
+def open_carrier(settings: MaildirOutbox | SmtpOutbox, sender: str) -> Carrier:
+    if isinstance(settings, SmtpOutbox):
+        from gm.mail.smtp import Smtp
+
+        return Smtp(settings, sender)
+    from gm.mail.maildir import MaildirWriter
+
+    return MaildirWriter(settings.path)
+
+
+def in_batches(sizes: Sequence[int]) -> Iterator[slice]:
+    """Cut a row of mails into runs that are small enough to hold in memory."""
+    start = total = 0
+    for end, size in enumerate(sizes, 1):
+        total += size
+        if end - start == BATCH_MAILS or total >= BATCH_BYTES or end == len(sizes):
+            yield slice(start, end)
+            start, total = end, 0
