@@ -20,7 +20,7 @@ DASHED = "Voilà: A Vie – Gal"
         multipart("alternative", part(TEXT), multipart("related", html(divs(*ORDERS)), PICTURE)),
         multipart("mixed", part(ORDERS[0]), PICTURE, part(rows(*ORDERS[1:]))),
         multipart("mixed", part(ORDERS[0]), PICTURE, html(divs(*ORDERS[1:]), name="ATT00001.htm")),
-        multipart("mixed", part(TEXT))[:-12],
+        multipart("mixed", part(TEXT)).rpartition(b"--cut")[0],
         multipart("signed", part(TEXT), part("xyz", "application/pkcs7-signature")),
         part(TEXT, "multipart/mixed"),
     ],
