@@ -42,6 +42,11 @@ class Account(NamedTuple):
     unused: int  # builds that were neither made nor waived
 
 
+def phases(view: View) -> list[Phase]:
+    """The one that was adjudicated, and the empty ones that were passed after it."""
+    return [event.phase for event in view.events if isinstance(event, Began)]
+
+
 def chapters(view: View) -> list[Chapter]:
     found: list[tuple[Phase, list[Event]]] = [(view.before.phase, [])]
     for event in view.events:

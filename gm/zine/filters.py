@@ -11,6 +11,7 @@ from gm.model.atlas import NAMES
 from gm.model.phases import Phase
 from gm.model.pieces import FULL, Piece
 from gm.model.powers import ADJECTIVES
+from gm.zine.colours import COLOURS
 
 WIDTH = 72
 
@@ -42,6 +43,10 @@ def power(name: str) -> str:
 
 def adjective(name: str) -> str:
     return ADJECTIVES[name]
+
+
+def colour(name: str) -> str:
+    return COLOURS[name]
 
 
 def noun(piece: Piece) -> str:
@@ -154,7 +159,7 @@ def kind(value: object) -> str:
 FILTERS: dict[str, Callable[..., Any]] = {
     function.__name__: function
     for function in (
-        *(province, place, power, adjective, noun, unit, strength, season, when, only, kind),
+        *(province, place, power, adjective, colour, noun, unit, strength, season, when, only, kind),
         *(listed, counted, spelled, sentence, upfirst, squeeze, unbroken, printable, wrap, verbatim),
     )
 }

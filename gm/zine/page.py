@@ -9,14 +9,14 @@ from gm.judge.duties import duties
 from gm.judge.rules import Rules
 from gm.judge.winter import farthest_first
 from gm.model.duties import Duty
-from gm.model.events import Began, Ordered, Silent
+from gm.model.events import Ordered, Silent
 from gm.model.phases import Phase
 from gm.model.pieces import Piece
 from gm.model.powers import HOMES, NEUTRAL, POWERS
 from gm.model.view import View
-from gm.zine.chapters import Account, Chapter, accounts, chapters
+from gm.zine.chapters import Account, Chapter, accounts, chapters, phases
 from gm.zine.chart import Holding, chart
-from gm.zine.filters import tidy
+from gm.zine.filters import season, tidy
 from gm.zine.issue import Issue, Press
 from gm.zine.lines import Line
 from gm.zine.words import Words
@@ -47,7 +47,7 @@ class Page:
         self.words, self.rules, self.view, self.issue = words, rules, view, issue or Issue()
         self.over = bool(view.state.winner or self.issue.ending)
         self.power = view.reader if view.reader in POWERS else None
-        self.phases = [event.phase for event in view.events if isinstance(event, Began)]
+        self.phases = phases(view)
         self.homes = HOMES
 
     def as_text(self, template: str, **context: Any) -> str:
@@ -97,6 +97,9 @@ class Page:
             for chapter in chapters(self.view)
         )
         return [listing for listing in every if listing.powers]
+
+    def title_of(self, listing: Listing) -> str:
+        return self.words.say(listing.phase) if listing.played else f"{self.titles['also']} {season(listing.phase)}"
 
     def _rows(self, chapter: Chapter, account: Account) -> Iterator[Row]:
         for entry in account.entries:

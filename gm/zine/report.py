@@ -1,30 +1,50 @@
 """One reader's copy of an issue."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
+from urllib.parse import quote, urlencode
 
 from gm.judge.rules import Rules
 from gm.mail.letter import Picture
 from gm.model.view import View
 from gm.zine.issue import Ending, Issue, Press
 from gm.zine.page import Page
+from gm.zine.pictures import NoMap, map_of
 from gm.zine.words import Words
 
-__all__ = ["Ending", "Issue", "Press", "Report", "order_form", "render", "render_text"]
+__all__ = ["Ending", "Issue", "Press", "Reply", "Report", "order_form", "render", "render_text"]
+
+HTML_LIMIT = 100_000  # bytes; Gmail cuts a longer mail short, and the order form is at the end
+
+
+class Reply(NamedTuple):
+    """Where the reader's orders go, and the subject that they need."""
+
+    address: str
+    subject: str
 
 
 @dataclass(frozen=True)
 class Report:
     headline: str
     text: str
-    html: str | None = None
-    pictures: tuple[Picture, ...] = ()
-    faults: tuple[str, ...] = ()  # for the GM: what had to be left out, and why
+    html: str | None
+    pictures: tuple[Picture, ...]
+    faults: tuple[str, ...]  # for the GM: what had to be left out, and why
 
 
-def render(words: Words, rules: Rules, view: View, issue: Issue) -> Report:
+def render(words: Words, rules: Rules, view: View, issue: Issue, reply: Reply | None = None) -> Report:
     """A power's copy begins with what it must do next and ends with its order form."""
     page = Page(words, rules, view, issue)
-    return Report(page.headlines[0], page.as_text("report/report.txt"))
+    known = len(words.faults)
+    pictures: tuple[Picture, ...] = ()
+    faults = []
+    try:
+        pictures = (map_of(words, rules, view),)
+    except NoMap as error:
+        faults.append(str(error))
+    text, html = page.as_text("report/report.txt"), _html(page, pictures, reply)
+    return Report(page.headlines[0], text, html, pictures, (*faults, *words.faults[known:]))
 
 
 def render_text(words: Words, rules: Rules, view: View, issue: Issue | None = None) -> str:
@@ -34,3 +54,17 @@ def render_text(words: Words, rules: Rules, view: View, issue: Issue | None = No
 def order_form(words: Words, rules: Rules, view: View) -> str:
     """The end of a power's copy, by itself. Empty if the power has nothing to order."""
     return Page(words, rules, view).as_text("report/form.txt").lstrip("\n")
+
+
+def _html(page: Page, pictures: tuple[Picture, ...], reply: Reply | None) -> str | None:
+    import css_inline
+
+    source = f"cid:{pictures[0].name}" if pictures else ""
+    plain = page.words.render("report/report.html", page=page, map=source, mailto=reply and _mailto(reply, page.form))
+    inlined = css_inline.inline(plain, load_remote_stylesheets=False)
+    return next((html for html in (inlined, plain) if len(html.encode(errors="replace")) < HTML_LIMIT), None)
+
+
+def _mailto(reply: Reply, orders: list[str]) -> str:
+    fields = {"subject": reply.subject, "body": "".join(f"{order}\r\n" for order in orders)}
+    return f"mailto:{quote(reply.address, safe='@')}?{urlencode(fields, quote_via=quote)}"

@@ -1,0 +1,55 @@
+"""The answers to a reader's questions, each made from that reader's views."""
+
+from collections.abc import Sequence
+
+from gm.judge.rules import Rules
+from gm.model.view import View
+from gm.zine.annals import centres_by_year
+from gm.zine.filters import tidy
+from gm.zine.issue import Issue
+from gm.zine.lines import Line
+from gm.zine.page import Page
+from gm.zine.why import inquire
+from gm.zine.words import Words
+
+_WHY = "queries/why.j2"
+
+
+def why(words: Words, rules: Rules, views: Sequence[View], province: str) -> str:
+    """What happened in a province in these adjudications, and by which rules."""
+    told: list[Line] = []
+    reasons: list[Line] = []
+    for view in views:
+        inquiries = inquire(view, province)
+        accounts = [words.lines(_WHY, "account", inquiry, province) for inquiry in inquiries]
+        if added := Page(words, rules, view).from_variants("why", province):
+            accounts = accounts or [words.lines(_WHY, "opening", view.before.phase, province)]
+            accounts[0] += added
+        told += [line for account in accounts if account[1:] for line in account]
+        reasons += [line for inquiry in inquiries for line in words.lines(_WHY, "rules", inquiry)]
+    if not told:
+        hidden = province in views[0].before.unseen + views[0].state.unseen
+        told = words.lines(_WHY, "nothing", province, views[0].before.phase, hidden)
+    if reasons := list(dict.fromkeys(reasons)):
+        told += words.lines(_WHY, "rules_heading", len(reasons)) + reasons
+    return tidy(words.render("queries/lines.txt", lines=told))
+
+
+def position(words: Words, rules: Rules, view: View, issue: Issue, drawn: bool) -> str:
+    """The words that go with a map."""
+    return Page(words, rules, view, issue).as_text("queries/map.txt", drawn=drawn)
+
+
+def results(words: Words, rules: Rules, views: Sequence[View]) -> str:
+    return "\n".join(Page(words, rules, view).as_text("queries/results.txt") for view in views)
+
+
+def history(words: Words, rules: Rules, views: Sequence[View]) -> str:
+    """Each phase's headline, and the last one's results."""
+    pages = [Page(words, rules, view) for view in views]
+    return tidy(words.render("queries/history.txt", pages=pages)) + "\n" + results(words, rules, views[-1:])
+
+
+def summary(words: Words, rules: Rules, views: Sequence[View], present: View, issue: Issue) -> str:
+    years = centres_by_year(rules, views or [present])
+    return Page(words, rules, present, issue).as_text("queries/summary.txt", years=years)

@@ -1,0 +1,53 @@
+"""The back issues as a static site."""
+
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from gm.judge.rules import Rules
+from gm.model.view import View
+from gm.zine.annals import centres_by_year
+from gm.zine.graph import Graph
+from gm.zine.issue import Issue
+from gm.zine.page import Page
+from gm.zine.pictures import NoMap, map_of
+from gm.zine.words import Words
+
+
+class Leaf(NamedTuple):
+    """One page of the site."""
+
+    name: str  # of its files
+    page: Page
+
+
+def write_archive(words: Words, rules: Rules, issues: Sequence[tuple[Issue, View]], folder: Path) -> list[str]:
+    """Writes index.html, and a page and a map for each view. Returns what had to be left out, and why."""
+    leaves = list(_leaves(words, rules, issues))
+    faults = []
+    (folder / "maps").mkdir(parents=True, exist_ok=True)
+    for index, (name, page) in enumerate(leaves):
+        drawn = f"maps/{name}.svg"
+        try:
+            _write(folder / drawn, map_of(words, rules, page.view).svg)
+        except NoMap as error:
+            faults.append(f"{name}: {error}")
+            drawn = ""
+        around = {"earlier": leaves[index - 1 : index], "later": leaves[index + 1 : index + 2]}
+        _write(folder / f"{name}.html", words.render("archive/issue.html", page=page, map=drawn, mailto="", **around))
+    years = centres_by_year(rules, [view for _, view in issues])
+    graph = Graph(years, issues[-1][1].state.to_win)
+    front = words.render("archive/index.html", leaves=leaves, years=years, graph=graph, map=drawn)
+    _write(folder / "index.html", front)
+    _write(folder / "style.css", words.render("archive/style.css"))
+    return faults
+
+
+def _leaves(words: Words, rules: Rules, issues: Sequence[tuple[Issue, View]]) -> Iterator[Leaf]:
+    for index, (issue, view) in enumerate(issues):
+        name = str(view.before.phase) if view.events else "end" if index else "start"
+        yield Leaf(name, Page(words, rules, view, issue))
+
+
+def _write(path: Path, text: str) -> None:
+    path.write_text(text, encoding="utf-8", errors="replace")
