@@ -24,7 +24,7 @@ _HEDGES = frozenset(
 _COURTESIES = frozenset(
     "thanks thank you thx cheers ok okay again instead now then also too as well usual before so finally"  # noqa: SIM905
     " i order orders is are me for this turn time actually make that it let do with change correction new revised"
-    " want like going submit".split()
+    " want like going submit ps hi hello yes no sorry".split()
 )
 
 
@@ -130,7 +130,7 @@ class _Line:
         end = self._next_break(start + max(parse.reached - 1, 0))
         clause = self._clause(start, end)
         tokens = clause.tokens
-        if tokens[-1].word == ":":
+        if tokens[-1].word == ":" and parse.reached < 3:
             return clause
         known = sum(UNKNOWN not in token.types for token in tokens) / len(tokens)
         placed = known >= 0.6 and any(token.provinces or is_near_a_place(token) for token in tokens)
@@ -168,12 +168,17 @@ def _weighed(sentence: list[Clause]) -> Iterator[Clause]:
     for clause in sentence:
         prose = before.tokens and not before.tree and not before.problem
         label = prose and before.tokens[-1].word == ":"
-        if clause.tree and hedge:
+        talk = prose and not label and any(token.word not in _COURTESIES for token in before.tokens)
+        if not clause.tree:
+            yield clause
+        elif talk and len(clause.tokens) > 3 and all(token.provinces or token.word == "-" for token in clause.tokens):
+            yield clause._replace(tree=None)  # a firm's offices, in a signature
+        elif hedge:
             yield clause._replace(tree=None, problem=remark("hedged", word=hedge))
-        elif clause.tree and label:
-            yield clause._replace(speakers=tuple(POWER_WORDS[one.word] for one in before.tokens if POWER in one.types))
-        elif clause.tree and prose and len(before.tokens) > 2 and clause.tokens[0].provinces:
+        elif talk and clause.tokens[0].provinces:
             yield clause._replace(tree=None, problem=remark("inside_a_sentence"))
+        elif label:
+            yield clause._replace(speakers=tuple(POWER_WORDS[one.word] for one in before.tokens if POWER in one.types))
         else:
             yield clause
         before = clause

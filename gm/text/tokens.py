@@ -10,12 +10,14 @@ from gm.text.names import POWER_WORDS, beginnings, spellings
 
 PLACE, POWER, NUMBER, UNKNOWN = "PLACE", "POWER", "NUMBER", "UNKNOWN"
 
-_BULLET = re.compile(r"\s*(?:(?:[-*+•◦▪▫‣⁃·●○■□–—]|\(?\d{1,2}[.):]|\d{1,2}(?=\s+\w)|o\s)\s*)+")
+_BULLET = re.compile(r"\s*(?:(?:[-*+•◦▪▫‣⁃·●○■□–—]|\(?\d{1,2}[.):]|\(?[a-z]\)\s|\d{1,2}(?=\s+\w)|o\s)\s*)+")
 _NUMBERING = re.compile(r"(?<=\s)\d{1,2}[.)](?=\s+[^\W\d])")
+_LINK = re.compile(r"<?https?://\S*")
+# Without its Wingdings font, an arrow from Word reads as à or è.
 _PART = re.compile(
     r"""(?P<gap>.*?)
-        (?: (?P<word>(?!à\b)[^\W\d_]+(?:['’][^\W\d_]+)? | \d+ | [:&?])
-          | (?P<dash>[-‐-―−=>»←-⇿➔-➿⟵-⟿⬅-⬍⮕\uf0e0\uf0e8]+ | à\b)
+        (?: (?P<word>(?![àè]\b)[^\W\d_]+(?:['’][^\W\d_]+)? | \d+ | [:&?])
+          | (?P<dash>[-‐-―−=>»←-⇿➔-➿⟵-⟿⬅-⬍⮕\uf0e0\uf0e8]+ | [àè]\b | ,-,)
           | (?P<comma>[,;]) )""",
     re.VERBOSE | re.DOTALL,
 )
@@ -49,10 +51,12 @@ class Token(NamedTuple):
 
 
 def plain(line: str) -> str:
-    """The line without invisible characters, odd widths of letter, or its bullet or number."""
+    """The line without invisible characters, odd widths of letter, web links, or its bullet or number."""
     if not line.isascii():
         line = "".join(c for c in unicodedata.normalize("NFKC", line) if unicodedata.category(c) != "Cf")
-    if not line[:1].isalpha() or line.startswith(("o ", "o\t")):
+    if "://" in line:
+        line = _LINK.sub("", line)
+    if not line[:1].isalpha() or line.startswith(("o ", "o\t")) or line[1:2] == ")":
         bullet = _BULLET.match(line)
         line = line[bullet.end() :] if bullet else line
     return line.strip()
