@@ -78,7 +78,7 @@ def _check_open(state: State, province: str) -> None:
 
 def _check_coast(province: str, coast: str, coasts: Sequence[str]) -> None:
     if coast not in coasts:
-        choices = tuple(location(province, name) for name in coasts)
+        choices = tuple(location(province, name) for name in sorted(coasts))
         raise Refusal("wrong_coast" if coast else "which_coast", province=province, coast=coast, choices=choices)
 
 

@@ -8,7 +8,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from gm.model.value import Remark, remark
-from gm.text.mistakes import diagnose, is_near_a_place
+from gm.text.mistakes import diagnose, is_near_a_place, is_prose
 from gm.text.names import POWER_WORDS
 from gm.text.syntax import Node, Parse, Syntax
 from gm.text.tokens import PLACE, POWER, UNKNOWN, Token
@@ -98,10 +98,12 @@ class _Line:
         if all(token.word in _COURTESIES for token in rest):
             return True
         if end == reached:
-            return _set_off(rest[0]) and not (len(rest) == 1 and is_near_a_place(rest[0]))
+            return _set_off(rest[0]) and not (len(rest) == 1 and "(" in rest[0].gap and is_near_a_place(rest[0]))
         # It goes on like a longer order, as in "(to keep him out)". That is a comment only if no province is meant.
         prose = len(rest) > 3 and not any(map(is_near_a_place, rest[: reached - end + 1]))
-        return prose and (_set_off(rest[0]) or (rest[0].word == "-" and not any(token.provinces for token in rest)))
+        return prose and (
+            _set_off(rest[0]) or (rest[0].word == "-" and all(is_prose(one) for one in rest if one.provinces))
+        )
 
     def _next_break(self, start: int) -> int:
         for at in range(start + 1, len(self.tokens)):
@@ -132,8 +134,8 @@ class _Line:
         tokens = clause.tokens
         if tokens[-1].word == ":" and parse.reached < 3:
             return clause
-        known = sum(UNKNOWN not in token.types for token in tokens) / len(tokens)
-        placed = known >= 0.6 and any(token.provinces or is_near_a_place(token) for token in tokens)
+        known = sum(not is_prose(token) for token in tokens) / len(tokens)
+        placed = known >= 0.6 and any(map(is_near_a_place, tokens))
         if not parse.reached and any(last - at > 2 for at in range(start, end) for last, _ in self._readings(at)):
             return clause._replace(problem=remark("inside_a_sentence")) if placed or self._holds(start, end) else clause
         if (parse.reached > 1 and known >= 0.5) or (placed and (len(tokens) > 1 or start > 0)):

@@ -2,14 +2,21 @@
 
 from collections.abc import Sequence
 
+from gm.model.atlas import IMPASSABLE
 from gm.model.value import Remark, remark
 from gm.text.names import POWER_WORDS, close_to, provinces_close_to
 from gm.text.syntax import Parse, Syntax
 from gm.text.tokens import PLACE, POWER, UNKNOWN, Token
 
 
+def is_prose(token: Token) -> bool:
+    """A word that no order has. "Out" and "Ireland" are names on the map, but far more often they are just talk."""
+    return UNKNOWN in token.types or (len(token.types) == 1 and not IMPASSABLE.isdisjoint(token.provinces))
+
+
 def is_near_a_place(token: Token) -> bool:
-    return bool(token.provinces or (UNKNOWN in token.types and provinces_close_to(token.word)))
+    provinces = provinces_close_to(token.word) if UNKNOWN in token.types else token.provinces
+    return not IMPASSABLE.issuperset(provinces)
 
 
 def diagnose(syntax: Syntax, line: str, tokens: Sequence[Token], parse: Parse) -> Remark:

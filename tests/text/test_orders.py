@@ -102,7 +102,7 @@ def test_several_orders_on_a_line(text):
         ("TURKEY", "A Smy S Con", "A SMY S A CON"),
         ("FRANCE", "F Bre supports English F London to the English Channel", "F BRE S F LON - ENG"),
         ("FRANCE", "Fleet Brest supports Army\nParis - Picardy", "F BRE S A PAR - PIC"),
-        ("FRANCE", "F Bre S A Par H", "F BRE S A PAR"),
+        ("FRANCE", "A Par S F Bre H", "A PAR S F BRE"),
         ("FRANCE", "Hold Paris", "A PAR H"),
         ("FRANCE", "F Par - Bur", "A PAR - BUR"),
     ],
