@@ -6,7 +6,7 @@ from gm.model.pieces import Piece
 from gm.model.value import Remark, Value
 
 Tone = Literal["plain", "good", "poor", "bad"]
-Icon = Literal["rocket", "shield", "burst", "earth"]
+Icon = Literal["bomb", "rocket", "burst", "earth"]
 
 
 class Mark(Value, frozen=True):

@@ -1,0 +1,38 @@
+"""The map of a reader's view."""
+
+from gm.judge.rules import Rules
+from gm.model.powers import POWERS
+from gm.model.view import View
+from gm.zine.map.marks import draw_lines, draw_things
+from gm.zine.map.moves import draw_moves
+from gm.zine.map.position import draw_pieces, ground, names
+from gm.zine.map.shapes import HEIGHT, WIDTH
+from gm.zine.map.sheet import Sheet
+from gm.zine.words import Words
+
+__all__ = ["draw"]
+
+
+def draw(rules: Rules, view: View, words: Words | None = None) -> str:
+    """The position and what led to it, as SVG. Readers who see the same things get the same text."""
+    return (words or Words()).render(
+        "map/map.svg",
+        view=view,
+        rules=rules,
+        sheet=lay_out(rules, view),
+        ground=ground(),
+        names=names(view),
+        powers=POWERS,
+        width=WIDTH,
+        height=HEIGHT,
+    )
+
+
+def lay_out(rules: Rules, view: View) -> Sheet:
+    sheet = Sheet()
+    marks = [mark for variant in rules.variants for mark in variant.marks(view)]
+    draw_pieces(sheet, view)
+    draw_things(sheet, marks)
+    draw_moves(sheet, view)
+    draw_lines(sheet, marks)
+    return sheet

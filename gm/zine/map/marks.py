@@ -1,0 +1,73 @@
+"""Draws what the variants ask for."""
+
+from collections.abc import Sequence
+from itertools import product
+
+from gm.model.marks import Badge, Bolt, Border, Flight, Line, Link, Mark, Shade, Specimen, Tie, Token
+from gm.zine.map.curves import Curve
+from gm.zine.map.moves import HEAD
+from gm.zine.map.position import counter
+from gm.zine.map.room import BOWS, home
+from gm.zine.map.shapes import Point, shapes
+from gm.zine.map.sheet import Figure, Sheet
+
+TOKEN = 13  # a token's radius
+FOOT = 7  # the radius of the end of a bridge
+
+
+def draw_things(sheet: Sheet, marks: Sequence[Mark]) -> None:
+    """The marks that take up room, which lines then keep clear of."""
+    for mark in marks:
+        match mark:
+            case Shade():
+                sheet.layers["ground"].append(Figure("shade", {"province": mark.province, "pattern": mark.pattern}))
+                sheet.explain(mark.legend, Figure("swatch", {"pattern": mark.pattern}))
+            case Token():
+                at = sheet.room.place([home(mark.province), *shapes().spare[mark.province]], TOKEN)
+                sheet.stamp("pieces", "token", at, mark.legend, token=mark)
+            case Badge() if sheet.room.is_seated(mark.piece):
+                sheet.stamp("notes", "badge", sheet.room.where(mark.piece), badge=mark)
+                sheet.explain(mark.legend, counter(mark.piece.but(coast="")), Figure("badge", {"badge": mark}))
+            case Specimen():
+                sheet.explain(mark.legend, counter(mark.piece.but(coast="")))
+
+
+def draw_lines(sheet: Sheet, marks: Sequence[Mark]) -> None:
+    for mark in marks:
+        if isinstance(mark, Line):
+            _line(sheet, mark)
+        elif isinstance(mark, Border) and mark.gained:
+            sheet.stroke("bridge", _bridge(sheet, mark.one, mark.other), mark.legend, "ground", fresh=mark.fresh)
+        elif isinstance(mark, Border):
+            for line in shapes().borders.get(frozenset((mark.one, mark.other)), ()):
+                sheet.stroke("barrier", Curve(line), mark.legend, "ground", fresh=mark.fresh)
+
+
+def _line(sheet: Sheet, mark: Line) -> None:
+    room = sheet.room
+    start, end = room.middle(mark.origin), room.middle(mark.to)
+    if start == end:
+        start += -45 - 45j if min(start.real, start.imag) > 60 else 45 + 45j
+    course = room.route(start, end, bows=(0.16, -0.16, 0.22, -0.22) if isinstance(mark, Flight) else BOWS)
+    match mark:
+        case Bolt():
+            sheet.stroke("bolt", room.clear_ends(course, HEAD / 2), mark.legend, "notes", failed=mark.failed)
+        case Link():
+            sheet.stroke("link", room.clear_ends(course, HEAD / 2), mark.legend, tone=mark.tone, failed=mark.failed)
+        case Flight():
+            sheet.stroke("flight", room.clear_ends(course, 2 * HEAD), mark.legend, failed=mark.failed)
+        case Tie():
+            sheet.stroke("tie", room.clear_ends(course).trimmed(HEAD, HEAD), mark.legend, failed=mark.failed)
+
+
+def _bridge(sheet: Sheet, one: str, other: str) -> Curve:
+    """From just inside one province to just inside the other, where they come closest."""
+    room, footings = sheet.room, shapes().footings
+    here, there = min(product(footings[one], footings[other]), key=lambda pair: abs(pair[0] - pair[1]))
+    here = room.place(_nearest(footings[one], here), FOOT)
+    there = room.place(_nearest(footings[other], here), FOOT)
+    return room.route(here, there, bows=(0.1, -0.1, 0.2, -0.2, 0.3, -0.3))
+
+
+def _nearest(places: list[Point], to: Point) -> list[Point]:
+    return sorted(places, key=lambda at: abs(at - to))

@@ -1,0 +1,82 @@
+"""Draws what the pieces did: moves, convoys, supports and retreats."""
+
+from collections.abc import Sequence
+
+from gm.judge.routes import routes
+from gm.model.events import Bounced, Convoyed, Event, Moved, Retreated, Stranded, SupportCut, Supported, Unmatched
+from gm.model.pieces import Piece
+from gm.model.value import remark
+from gm.model.view import View
+from gm.zine.map.curves import Curve
+from gm.zine.map.shapes import Point, shapes
+from gm.zine.map.sheet import Sheet
+
+HEAD = 9  # how far an arrow's head reaches past its line
+
+
+def draw_moves(sheet: Sheet, view: View) -> None:
+    """A move that ends somewhere the reader is not told of has no arrow."""
+    events = [event for event in view.events if _is_placed(event)]
+    convoys = [event for event in events if isinstance(event, Convoyed)]
+    for convoy in convoys:
+        sheet.stamp("lines", "convoy", sheet.room.where(convoy.piece), remark("map_convoy"))
+    courses: dict[tuple[str, str], Curve] = {}
+    for event in events:
+        if isinstance(event, Moved | Bounced | Stranded) and not event.leader:
+            courses[event.piece.province, event.to] = _move(sheet, event, _carriers(view, event, convoys))
+    for event in events:
+        if isinstance(event, Supported | SupportCut):
+            course = courses.get((event.helped.province, event.to))
+            _support(
+                sheet, event.piece, course.along(0.55) if course else _aim(sheet, event), isinstance(event, SupportCut)
+            )
+        elif isinstance(event, Unmatched):
+            _support(sheet, event.piece, sheet.room.middle(event.to or event.origin), failed=True)
+        elif isinstance(event, Retreated):
+            course = _course(sheet, event.piece, sheet.room.where(event.piece.at(event.to, event.coast)), event.to)
+            sheet.stroke("retreat", sheet.room.clear_ends(course, HEAD), remark("map_retreat"), power=event.piece.power)
+
+
+def _is_placed(event: Event) -> bool:
+    named = (getattr(event, field, "") for field in ("origin", "to"))
+    return all(province in shapes().places for province in named if province)
+
+
+def _carriers(view: View, move: Moved | Bounced | Stranded, convoys: Sequence[Convoyed]) -> list[Piece]:
+    """The fleets along the shortest of the routes that were ordered for the move."""
+    if not isinstance(move, Stranded) and not move.convoyed:
+        return []
+    origin = move.piece.province
+    fleets = {one.piece.province: one.piece for one in convoys if (one.army.province, one.to) == (origin, move.to)}
+    return [fleets[sea] for sea in min(routes(view.before.board, origin, move.to, fleets.keys()), key=len, default=())]
+
+
+def _course(sheet: Sheet, piece: Piece, end: Point, to: str, fleets: Sequence[Piece] = ()) -> Curve:
+    start = sheet.room.where(piece)
+    if fleets:
+        return Curve.through(start, *map(sheet.room.where, fleets), end)
+    return sheet.room.route(start, end, (piece.province, to))
+
+
+def _move(sheet: Sheet, event: Moved | Bounced | Stranded, fleets: Sequence[Piece]) -> Curve:
+    piece, room = event.piece, sheet.room
+    if isinstance(event, Moved):
+        course = _course(sheet, piece, room.where(piece.at(event.to, event.coast)), event.to, fleets)
+        course = room.clear_ends(course, HEAD)
+    else:
+        course = room.clear_ends(_course(sheet, piece, room.middle(event.to), event.to, fleets), HEAD)
+        course = course.trimmed(0, min(16, course.length / 5))
+    failed = not isinstance(event, Moved)
+    legend = remark("map_failed_move" if failed else "map_move")
+    sheet.stroke("move", course, legend, power=piece.power, failed=failed, faint=not piece.actual)
+    return course
+
+
+def _aim(sheet: Sheet, support: Supported | SupportCut) -> Point:
+    return sheet.room.middle(support.to) if support.to else sheet.room.where(support.helped)
+
+
+def _support(sheet: Sheet, piece: Piece, end: Point, failed: bool) -> None:
+    course = sheet.room.clear_ends(sheet.room.route(sheet.room.where(piece), end), 3)
+    course = course.trimmed(0, course.length / 4) if failed else course
+    sheet.stroke("support", course, remark("map_failed_support" if failed else "map_support"), failed=failed)

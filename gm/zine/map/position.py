@@ -1,0 +1,99 @@
+"""Draws what is on the board: provinces, centres and pieces, and the pieces that have just come or gone."""
+
+from collections.abc import Sequence
+from functools import cache
+from typing import NamedTuple
+
+from gm.model.atlas import CENTRES, IMPASSABLE, SEAS
+from gm.model.events import Captured, Created, Lost
+from gm.model.pieces import Piece
+from gm.model.value import remark
+from gm.model.view import View
+from gm.zine.map.curves import path, xy
+from gm.zine.map.shapes import shapes
+from gm.zine.map.sheet import Figure, Sheet
+
+
+class Ground(NamedTuple):
+    """The printed map as SVG path data."""
+
+    provinces: dict[str, str]
+    shores: str
+    land_borders: str
+    sea_borders: str
+    islands: str
+    waters: str
+    canals: str
+
+
+class Name(NamedTuple):
+    province: str
+    at: str
+    terrain: str
+    centre: bool
+    owner: str | None
+    captured: bool
+
+
+@cache
+def ground() -> Ground:
+    printed = shapes()
+
+    def borders(seas: int) -> str:
+        between = (lines for pair, lines in printed.borders.items() if len(pair & SEAS) == seas and "OUT" not in pair)
+        return path(*(line for lines in between for line in lines))
+
+    provinces = {name: path(printed.outlines[name]) + "z" for name in printed.places}
+    scenery = path(*printed.islands), path(*printed.waters), path(*printed.canals)
+    return Ground(provinces, borders(1), borders(0), borders(2), *scenery)
+
+
+def names(view: View) -> list[Name]:
+    state, captured = view.state, {event.province for event in view.events if isinstance(event, Captured)}
+    return [
+        Name(
+            province,
+            xy(places["name"]),
+            "sea" if province in SEAS else "closed" if province in IMPASSABLE else "land",
+            province in CENTRES and province in state.board.centres,
+            state.centres.get(province),
+            province in captured,
+        )
+        for province, places in shapes().places.items()
+    ]
+
+
+def counter(piece: Piece, behind: int = 0) -> Figure:
+    """A piece, with so many more of its family behind it."""
+    return Figure("counter", {"piece": piece, "behind": behind})
+
+
+def draw_pieces(sheet: Sheet, view: View) -> None:
+    sheet.explain(remark("map_army"), Figure("blank", {"kind": "A"}))
+    sheet.explain(remark("map_fleet"), Figure("blank", {"kind": "F"}))
+    sheet.explain(remark("map_centre"), Figure("centre", {"owner": None}))
+    if capture := next((event for event in view.events if isinstance(event, Captured)), None):
+        sheet.explain(remark("map_captured"), Figure("centre", {"owner": capture.power, "captured": True}))
+    built = {event.piece.id for event in view.events if isinstance(event, Created) and event.piece.actual}
+    for stack in _stacks(view.state.pieces):
+        _put(sheet, stack, "built" if stack[0].id in built else "")
+    for group in view.state.dislodged:
+        _put(sheet, group.pieces, "dislodged")
+    for stack in _stacks([event.piece for event in view.events if isinstance(event, Lost)]):
+        if not sheet.room.is_seated(stack[0]):
+            sheet.stamp("pieces", "lost", sheet.room.seat(stack[0]), remark("map_lost"), piece=stack[0])
+
+
+def _stacks(pieces: Sequence[Piece]) -> list[list[Piece]]:
+    stacks: dict[tuple[int, str], list[Piece]] = {}
+    for piece in sorted(pieces, key=lambda piece: piece.seniority):
+        stacks.setdefault((piece.family, piece.province), []).append(piece)
+    return list(stacks.values())
+
+
+def _put(sheet: Sheet, stack: Sequence[Piece], halo: str) -> None:
+    at, figure = sheet.room.seat(stack[0]), counter(stack[0], len(stack) - 1)
+    if halo:
+        sheet.stamp("pieces", halo, at)
+        sheet.explain(remark(f"map_{halo}"), Figure(halo, {}), Figure("blank", {"kind": "A"}))
+    sheet.stamp("pieces", figure.shape, at, **figure.facts)

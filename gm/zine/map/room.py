@@ -1,0 +1,90 @@
+"""Keeps things on the map out of each other's way."""
+
+from collections.abc import Iterable, Sequence
+
+from gm.model.atlas import CENTRES
+from gm.model.pieces import Piece
+from gm.zine.map.curves import Curve
+from gm.zine.map.shapes import HEIGHT, PIECE, WIDTH, Point, name_size, shapes
+
+BOWS = (0, 0.1, -0.1, 0.2, -0.2, 0.32, -0.32)
+
+
+def home(province: str, kind: str = "A", coast: str = "") -> Point:
+    """The place kept for a piece. A fleet on a coast that the printed map lacks lies where an army would stand."""
+    places = shapes().places[province]
+    return places.get(kind + coast, places["A"])
+
+
+class Room:
+    """Everything on the map is taken to be one or more discs."""
+
+    def __init__(self) -> None:
+        self._discs: list[tuple[Point, float]] = []
+        self._pieces: dict[tuple[int, str], Point] = {}
+        self._lines: list[Point] = []
+        for province, places in shapes().places.items():
+            width, height = name_size(province in CENTRES)
+            reach = (width - height) / 2
+            self._discs += [(places["name"] + side * reach, height / 2) for side in (-1, 0, 1)]
+
+    def place(self, places: Sequence[Point], radius: float) -> Point:
+        """Takes the first of the places that is free or, if none is, the least crowded."""
+
+        def crowding(at: Point) -> float:
+            return sum(
+                max(0, radius + size - abs(at - centre)) for centre, size in self._discs if abs(at - centre) < 50
+            )
+
+        best = next((at for at in places if not crowding(at)), None) or min(places, key=crowding)
+        self._discs.append((best, radius))
+        return best
+
+    def seat(self, piece: Piece) -> Point:
+        """Gives a place to a piece, and to the rest of its family in that province."""
+        at = self.place([home(piece.province, piece.kind, piece.coast), *shapes().spare[piece.province]], PIECE)
+        self._discs[-1] = at, PIECE + 4
+        return self._pieces.setdefault((piece.family, piece.province), at)
+
+    def is_seated(self, piece: Piece) -> bool:
+        return (piece.family, piece.province) in self._pieces
+
+    def where(self, piece: Piece) -> Point:
+        """Where the piece is drawn or, if it has left that province, where it would be."""
+        return self._pieces.get((piece.family, piece.province)) or home(piece.province, piece.kind, piece.coast)
+
+    def middle(self, province: str) -> Point:
+        """Where a line to or from the province ends: at its piece, if it has one."""
+        return next((at for (_, held), at in self._pieces.items() if held == province), home(province))
+
+    def clear_ends(self, curve: Curve, extra: float = 0) -> Curve:
+        """Stops short of any piece at either end, and by `extra` more at the far one."""
+        first, last = ((PIECE + 2) * (curve.points[end] in self._pieces.values()) for end in (0, -1))
+        return curve.trimmed(first, last + extra)
+
+    def route(self, start: Point, end: Point, border: Iterable[str] = (), bows: Iterable[float] = BOWS) -> Curve:
+        """The line that crosses the fewest names and pieces, and keeps near the `border` of two provinces."""
+        middle, span = (start + end) / 2, abs(end - start)
+        discs = [
+            (at, size) for at, size in self._discs if abs(at - middle) < span * 0.6 + size and at not in (start, end)
+        ]
+        discs += [(at, 2) for at in self._lines if abs(at - middle) < span / 2]
+        gates = [at for line in shapes().borders.get(frozenset(border), ()) for at in Curve(line).sampled(10)]
+        options = [Curve.arc(start, end, bow) for bow in bows]
+        if gates:
+            gate = min(gates, key=lambda at: abs(at - start) + abs(at - end))
+            options.append(Curve.through(start, gate, end, steps=max(5, int(span / 28))))
+            gates = sorted(gates, key=lambda at: abs(at - gate))[:8]
+
+        def cost(curve: Curve) -> float:
+            points = curve.points[1:-1]
+            crossed = sum(
+                size + 5 - gap for at in points for centre, size in discs if (gap := abs(at - centre)) < size + 5
+            )
+            astray = min((abs(at - gate) for at in points for gate in gates), default=0)
+            outside = sum(not (0 < at.real < WIDTH and 0 < at.imag < HEIGHT) for at in points)
+            return crossed * curve.length / len(points) / 8 + curve.length + 2.5 * max(0, astray - 9) + 99 * outside
+
+        best = min(options, key=cost)
+        self._lines += best.points[3:-3]
+        return best

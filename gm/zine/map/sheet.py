@@ -1,0 +1,45 @@
+"""A map in the making: figures in layers, and a legend entry for each kind that is used."""
+
+from typing import Any, Literal, NamedTuple
+
+from gm.model.value import Remark
+from gm.zine.map.curves import Curve, xy
+from gm.zine.map.room import Room
+from gm.zine.map.shapes import Point
+
+Layer = Literal["ground", "lines", "pieces", "notes"]
+
+SAMPLE = Curve.arc(-26, 22)
+
+
+class Figure(NamedTuple):
+    """A call of the macro `shape` in templates/map/figures.svg."""
+
+    shape: str
+    facts: dict[str, Any]
+    at: str = ""
+
+
+class Entry(NamedTuple):
+    legend: Remark
+    sample: tuple[Figure, ...]
+
+
+class Sheet:
+    def __init__(self) -> None:
+        self.room = Room()
+        self.layers: dict[Layer, list[Figure]] = {"ground": [], "lines": [], "pieces": [], "notes": []}
+        self.entries: list[Entry] = []
+
+    def stamp(self, layer: Layer, shape: str, at: Point, legend: Remark | None = None, **facts: Any) -> None:
+        self.layers[layer].append(Figure(shape, facts, xy(at)))
+        if legend:
+            self.explain(legend, Figure(shape, facts))
+
+    def stroke(self, shape: str, curve: Curve, legend: Remark, layer: Layer = "lines", **facts: Any) -> None:
+        self.layers[layer].append(Figure(shape, {"curve": curve, **facts}))
+        self.explain(legend, Figure(shape, {"curve": SAMPLE, **facts}))
+
+    def explain(self, legend: Remark, *sample: Figure) -> None:
+        if all(entry.legend != legend for entry in self.entries):
+            self.entries.append(Entry(legend, sample))

@@ -1,0 +1,98 @@
+"""Finds room in each province for its name, its piece, and whatever else may come."""
+
+from math import dist
+
+import numpy
+import shapely
+from shapely import Point
+
+from gm.model.atlas import CENTRES, IMPASSABLE, SEAS
+from gm.zine.map.shapes import PIECE, name_size
+from tests.zine.map.survey.coastline import FRAME, points
+
+SPARE = 70  # places kept in each province for things that come and go
+
+
+def lay_out(provinces, islands, plan):
+    """Small provinces choose first, and may hang over the sea."""
+    land = shapely.union_all([shape for name, shape in provinces.items() if name not in SEAS])
+    scenery = shapely.union_all(islands)
+    taken, layout = Point(-99, -99), {}
+    for name, shape in sorted(provinces.items(), key=lambda item: (item[0] in SEAS, item[1].area)):
+        seed = points(plan["provinces"][name])[0]
+        moorings = {key[4:]: points(place)[0] for key, place in plan["coasts"].items() if key[:3] == name}
+        taken = shapely.union_all([taken, *(Point(at).buffer(PIECE + 3) for at in moorings.values())])
+        foreign = FRAME.buffer(60) - shape if name in SEAS else land - shape
+        site = _Site(shape - scenery, foreign, taken, seed)
+        width, height = name_size(name in CENTRES)
+        names = site.best(lambda at, w=width / 2, h=height / 2: shapely.box(*(at - (w, h)).T, *(at + (w, h)).T))
+        if name in IMPASSABLE:
+            layout[name] = {"name": names[0][1], "army": names[0][1], "fleets": {}, "spare": [names[0][1]]}
+            continue
+        pieces = site.best(lambda at: shapely.buffer(shapely.points(at), PIECE + 2, quad_segs=4))
+        label, piece = _best_pair(names, pieces, width, height)
+        taken = shapely.union_all([taken, label[2], piece[2]])
+        if name not in SEAS and not moorings and (shore := shape.boundary & land.boundary - FRAME.exterior).length:
+            clear = [one for one in pieces if not one[2].intersects(label[2])]
+            moorings[""] = min(clear, key=lambda one: one[0] + 14 * max(0, shore.distance(Point(one[1])) - PIECE))[1]
+        layout[name] = {
+            "name": label[1],
+            "army": piece[1],
+            "fleets": moorings,
+            "spare": _spare(shape, foreign, piece[1]),
+        }
+    return dict(sorted(layout.items()))
+
+
+class _Site:
+    def __init__(self, own, foreign, taken, seed):
+        near = Point(seed).buffer(105)
+        self.weights = [
+            ((shape & near).simplify(1), weight) for shape, weight in ((near - own, 1), (foreign, 4), (taken, 20))
+        ]
+        self.seed = seed
+        self.places = _grid(own.buffer(12) & Point(seed).buffer(66), 3)
+
+    def best(self, outline):
+        """(cost, place, outline) for each place, the cheapest first."""
+        shapes = outline(self.places)
+        costs = 0.05 * ((self.places - self.seed) ** 2).sum(axis=1)
+        for region, weight in self.weights:
+            hit = shapely.STRtree(shapes).query(region, "intersects")
+            costs[hit] += weight * shapely.area(shapely.intersection(shapes[hit], region))
+        return [(costs[i], tuple(self.places[i]), shapes[i]) for i in numpy.argsort(costs, kind="stable")]
+
+
+def _best_pair(names, pieces, width, height):
+    def apart(name, piece):
+        x, y = (abs(a - b) for a, b in zip(name[1], piece[1], strict=True))
+        return dist((0, 0), (max(0, x - width / 2), max(0, y - height / 2))) >= PIECE + 3
+
+    pairs = ((next(name for name in names if apart(name, piece)), piece) for piece in pieces[:300])
+    return min(pairs, key=lambda pair: pair[0][0] + 1.3 * pair[1][0])
+
+
+def _spare(shape, foreign, piece):
+    """Places near the piece, the well inside before the marginal."""
+    near = Point(piece).buffer(110)
+    foreign = foreign & near.buffer(20) | near.buffer(20).exterior
+    places = _grid((shape.buffer(14) - foreign.buffer(3)) & near & FRAME.buffer(-16), 9)
+
+    def cost(at):
+        return dist(at, piece) + 3 * max(0, 15 - foreign.distance(Point(at))) + 25 * (not shape.contains(Point(at)))
+
+    return sorted((tuple(at) for at in places if dist(at, piece) > PIECE + 6), key=cost)[:SPARE]
+
+
+def _grid(shape, step):
+    west, north, east, south = map(round, shape.bounds)
+    places = numpy.mgrid[west:east:step, north:south:step].reshape(2, -1).T
+    return places[shapely.contains_xy(shape, *places.T)]
+
+
+def footings(provinces, islands):
+    """Yields each province with places all round it, inside its border. The outside's are on the frame."""
+    scenery = shapely.union_all(islands)
+    rims = {name: (shape - scenery).buffer(-9).boundary for name, shape in provinces.items()}
+    for name, rim in sorted((rims | {"OUT": FRAME.exterior}).items()):
+        yield name, [rim.interpolate(distance).coords[0] for distance in range(0, int(rim.length), 14)]
