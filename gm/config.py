@@ -36,6 +36,7 @@ class Limits(Section):
     answers_per_hour: Count = 200
     unsigned_answers_per_hour: Count = 15
     outage_minutes: Count = 90
+    stall_minutes: Count = 30
     keep_mail_days: Count = 180
 
 

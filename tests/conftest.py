@@ -1,4 +1,5 @@
 import shutil
+from contextlib import closing
 from datetime import UTC, datetime
 
 import pytest
@@ -39,3 +40,36 @@ def install(tmp_path, empty_database):
     yield install
     for office in offices:
         office.close()
+
+
+@pytest.fixture(scope="session")
+def authority(tmp_path_factory):
+    from tests.servers import Authority
+
+    return Authority(tmp_path_factory.mktemp("authority"))
+
+
+@pytest.fixture(scope="session")
+def dovecot(authority):
+    from tests import servers
+
+    if not servers.DOVECOT:
+        pytest.skip("Dovecot is not installed (Debian: dovecot-imapd)")
+    with closing(servers.Dovecot(authority)) as server:
+        yield server
+
+
+@pytest.fixture
+def mailbox(dovecot):
+    """A new account on a running IMAP server."""
+    dovecot.start()
+    return dovecot.mailbox()
+
+
+@pytest.fixture
+def smtp(authority):
+    from tests.servers import Smtp
+
+    server = Smtp(authority).start()
+    yield server
+    server.stop()

@@ -1,13 +1,102 @@
 """The commands that set up an installation and look after it."""
 
+import sys
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from gm.cli.common import open_office
+from gm.cli.common import load_config, open_office, options
+from gm.errors import GmError
+
+if TYPE_CHECKING:
+    from gm.service.post.setup import Answers
 
 app = typer.Typer()
+
+
+@app.command()
+def init(
+    address: Annotated[str | None, typer.Option(help="The address that players write to.")] = None,
+    master: Annotated[list[str] | None, typer.Option(help="A GM's own address. May be repeated.")] = None,
+    provider: Annotated[str | None, typer.Option(help="gmail, microsoft, fastmail, other or maildir.")] = None,
+    imap: Annotated[str | None, typer.Option(metavar="HOST[:PORT]", help="For another provider.")] = None,
+    smtp: Annotated[str | None, typer.Option(metavar="HOST[:PORT]", help="For another provider.")] = None,
+    user: Annotated[str | None, typer.Option(help="The name to log in with, if not the address.")] = None,
+    token_command: Annotated[str | None, typer.Option(help="Prints an OAuth access token.")] = None,
+    timezone: Annotated[str, typer.Option(help="For deadlines, such as Europe/London.")] = "UTC",
+    force: Annotated[bool, typer.Option("--force", help="Replace the configuration that is there.")] = False,
+) -> None:
+    """Write a configuration. At a terminal, it asks what it needs."""
+    from gm import config
+    from gm.service.post import setup
+    from gm.store.database import Database
+
+    file = config.locate(options.config)
+    if file.exists() and not force:
+        raise GmError(f"{file} is already there: edit it, or give --force to replace it")
+    answers = setup.Answers(address or "gm@example.org", master or (), timezone, provider, imap, smtp, user)
+    answers.token_command = token_command
+    if address is None and _at_a_terminal():
+        _ask(answers)
+    written = setup.write(file, answers)
+    Database(written.database, written.backups.path).close()  # mail that comes from now on is gm's to answer
+    print(f"Wrote {file}.")
+    if answers.kind == "maildir":
+        print("It takes mail from the Maildir `in` and writes to `out`. For a real mailbox, see `gm init --help`.")
+    if answers.needs_password:
+        print(f"Put the mailbox's password (an app password, if it offers them) in ${setup.PASSWORD_VARIABLE}.")
+    print("Next: `gm check`, then `gm run`.")
+
+
+def _at_a_terminal() -> bool:
+    return sys.stdin.isatty()
+
+
+def _ask(answers: "Answers") -> None:
+    from gm.mail.providers import provider_of
+    from gm.service.post.setup import KINDS, PASSWORD_VARIABLE
+
+    answers.address = _ask_address("The address that players write to")
+    answers.masters = answers.masters or [_ask_address("Your own address, as GM")]
+    answers.timezone = typer.prompt("Time zone for deadlines", answers.timezone)
+    likely = provider_of(answers.address) or "other"
+    answers.provider = answers.provider or typer.prompt(f"Provider ({', '.join(KINDS)})", likely)
+    if answers.kind == "other":
+        domain = answers.address.partition("@")[2]
+        answers.imap = answers.imap or typer.prompt("IMAP server", f"imap.{domain}:993")
+        answers.smtp = answers.smtp or typer.prompt("SMTP server", f"smtp.{domain}:465")
+        answers.user = answers.user or typer.prompt("User name", answers.address)
+    if answers.needs_token:
+        answers.token_command = typer.prompt("A command that prints an OAuth access token")
+    if answers.needs_password:
+        question = f"Password or app password (none, to read it from ${PASSWORD_VARIABLE})"
+        answers.password = typer.prompt(question, "", hide_input=True, show_default=False) or None
+
+
+def _ask_address(question: str) -> str:
+    from gm.mail.addresses import is_address
+
+    while not is_address(address := str(typer.prompt(question)).strip()):
+        print("That is not a plain mail address such as gm@example.org.")
+    return address
+
+
+@app.command()
+def check() -> None:
+    """Log in to both servers and say what is wrong, if anything."""
+    from gm.service.post.health import examine
+
+    faults = []
+    with open_office() as office:
+        for finding in examine(office):
+            if finding.grade == "FAULT":
+                faults.append(finding)
+                print(f"gm: {finding.part}: {finding.text}", file=sys.stderr)
+            else:
+                print(f"{finding.grade:4}  {finding.part}: {finding.text}", flush=True)
+    if faults:
+        raise typer.Exit(1)
 
 
 @app.command()
@@ -18,3 +107,22 @@ def backup(file: Annotated[Path, typer.Argument(help="Where to write the copy.")
     with open_office() as office:
         copy(office.config.database, file)
     print(f"The database is copied to {file}.")
+
+
+@app.command()
+def restore(file: Annotated[Path, typer.Argument(help="The backup.")]) -> None:
+    """Put a backup in the database's place."""
+    from datetime import UTC, datetime
+
+    from gm.store import backup
+    from gm.store.locks import lock
+
+    database = load_config().database
+    database.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+    with lock(database, "service", wait=False) as alone:
+        if not alone:
+            raise GmError("stop `gm run` before restoring")
+        with lock(database, "round"):
+            aside = backup.restore(file, database, datetime.now(UTC))
+    print(f"Restored {file}." + (f" The database that was there is now {aside}." if aside else ""))
+    print("The next round fetches again the mail that has come since the backup was made.")

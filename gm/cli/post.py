@@ -44,3 +44,46 @@ def receive() -> None:
             pipe.receive(office, sys.stdin.buffer)
     except (GmError, OSError) as error:
         raise TryLater(str(error)) from None
+
+
+mail = typer.Typer(no_args_is_help=True, help="See to mail that is parked or has not gone.")
+app.add_typer(mail, name="mail")
+
+
+@mail.command("list")
+def list_stuck() -> None:
+    """List parked mails and unsent letters."""
+    from gm.service.post import stuck
+
+    with open_office() as office, office.reading() as session:
+        print("\n".join(stuck.describe(session)) or "No mail is parked and every letter has gone.")
+
+
+@mail.command()
+def show(number: int) -> None:
+    """Print a mail as it came, by its number in the log."""
+    from gm.service.post import stuck
+
+    with open_office() as office, office.reading() as session:
+        raw = stuck.raw_mail(session, number)
+    sys.stdout.buffer.write(raw.replace(b"\x1b", b"^[") if sys.stdout.isatty() else raw)
+
+
+@mail.command()
+def retry() -> None:
+    """Have the next round take up parked mails and unsent letters again."""
+    from gm.service.post import stuck
+
+    with open_office() as office:
+        mails, letters = stuck.retry(office)
+    print(f"The next round handles {mails} parked mail(s) and sends {letters} letter(s) again.")
+
+
+@mail.command()
+def dismiss(number: int) -> None:
+    """Let a parked mail go unhandled."""
+    from gm.service.post import stuck
+
+    with open_office() as office, office.transaction() as session:
+        stuck.dismiss(session, number)
+    print(f"Mail {number} is no longer parked.")

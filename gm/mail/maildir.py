@@ -7,12 +7,14 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
+from secrets import token_hex
 from typing import NamedTuple
 
 from gm.mail.reading import MAX_BYTES
 from gm.mail.transport import HEAD_BYTES, Arrival, Batch, MailError, in_batches
 
 TAKEN = ".Taken"
+LOOKS = 20
 
 
 class _File(NamedTuple):
@@ -33,16 +35,23 @@ class MaildirReader:
         self._too_old: set[str] = set()
 
     def fetch(self, since: datetime, position: str | None) -> Iterator[Batch]:
-        """With no position, as after a restore, what was taken before is offered again."""
-        folders = ["new", "cur"] if position else ["new", "cur", f"{TAKEN}/cur"]
+        """The position is kept in the Maildir too. A caller with another, as after a restore, gets all mail again."""
+        bookmark = self.path / TAKEN / "gm-position"
         with _plain_errors("read", self.path):
             _create(self.path)
             _create(self.path / TAKEN)
-            while True:
+            if position != (reached := bookmark.read_text() if bookmark.exists() else ""):
+                for files in self._batches([f"{TAKEN}/cur"], since):
+                    yield Batch([_read(file) for file in files], None)
+            yield Batch((), reached)
+            for _ in range(LOOKS):
                 with suppress(FileNotFoundError):  # a mail reader has moved a file, so look again
-                    yield from self._take(self._list(folders, since), position)
-                    break
-        yield Batch((), TAKEN)
+                    for files in self._batches(["new", "cur"], since):
+                        yield Batch([_read(file) for file in files], reached := token_hex(8))
+                        bookmark.write_text(reached)
+                        self._file_away(files)
+                    return
+        raise MailError(f"cannot read the Maildir {self.path}: its files keep vanishing")
 
     def probe(self) -> None:
         _probe("read", self.path)
@@ -50,10 +59,10 @@ class MaildirReader:
     def close(self) -> None:
         self._too_old.clear()
 
-    def _list(self, folders: list[str], since: datetime) -> list[_File]:
+    def _batches(self, folders: list[str], since: datetime) -> list[list[_File]]:
         files = []
         for folder in folders:
-            for entry in _entries(self.path / folder):
+            for entry in list(os.scandir(self.path / folder)):
                 if entry.name in self._too_old or entry.name.startswith(".") or not entry.is_file():
                     continue
                 facts = entry.stat()
@@ -62,15 +71,13 @@ class MaildirReader:
                 else:
                     numbers = [int(digits) for digits in re.findall("[0-9]+", entry.name)]
                     files.append(_File(facts.st_mtime_ns, numbers, Path(entry.path), facts.st_size))
-        return sorted(files)
+        files.sort()
+        return [files[batch] for batch in in_batches([file.size for file in files])]
 
-    def _take(self, files: list[_File], position: str | None) -> Iterator[Batch]:
-        taken = self.path / TAKEN / "cur"
-        for batch in in_batches([file.size for file in files]):
-            yield Batch([_read(file) for file in files[batch]], position)
-            for file in files[batch]:
-                name = file.path.name
-                file.path.rename(taken / (name if ":" in name else f"{name}:2,"))
+    def _file_away(self, files: list[_File]) -> None:
+        for file in files:
+            name = file.path.name
+            file.path.rename(self.path / TAKEN / "cur" / (name if ":" in name else f"{name}:2,"))
 
 
 class MaildirWriter:
@@ -111,13 +118,6 @@ class MaildirWriter:
 
     def close(self) -> None:
         self._is_open = False
-
-
-def _entries(folder: Path) -> list[os.DirEntry[str]]:
-    try:
-        return list(os.scandir(folder))
-    except FileNotFoundError:
-        raise MailError(f"the folder {folder} has gone") from None
 
 
 def _read(file: _File) -> Arrival:
