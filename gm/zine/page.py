@@ -9,7 +9,7 @@ from gm.judge.duties import duties
 from gm.judge.rules import Rules
 from gm.judge.winter import farthest_first
 from gm.model.duties import Duty
-from gm.model.events import Ordered, Silent
+from gm.model.events import Lost, Ordered, Silent
 from gm.model.phases import Phase
 from gm.model.pieces import Piece
 from gm.model.powers import HOMES, NEUTRAL, POWERS
@@ -32,6 +32,7 @@ class Row(NamedTuple):
     order: str
     failed: bool
     remarks: str
+    lost: bool = False  # its piece has left the board
 
 
 class Listing(NamedTuple):
@@ -106,7 +107,8 @@ class Page:
             marks = self.from_variants("mark", entry.order)
             marks += self.words.lines("report/marks.j2", "mark", entry, account, chapter)
             failed = any(mark.style == "failed" for mark in marks)
-            yield Row(str(entry.order), failed, "; ".join(dict.fromkeys(mark.text for mark in marks if mark.text)))
+            remarks = "; ".join(dict.fromkeys(mark.text for mark in marks))
+            yield Row(str(entry.order), failed, remarks, any(isinstance(event, Lost) for event in entry.events))
         for line in self.words.lines("report/marks.j2", "unordered", account):
             yield Row(line.label, False, line.text)
 
