@@ -1,12 +1,12 @@
-"""Each power's colour, on the map and beside its name: Okabe and Ito's, which colour-blind readers can tell apart."""
+"""Each power's colour, on the map and beside its name: after Okabe and Ito's set for colour-blind readers."""
 
 COLOURS = {
-    "AUSTRIA": "#d55e00",
-    "ENGLAND": "#0072b2",
+    "AUSTRIA": "#cf4a00",
+    "ENGLAND": "#173f9e",
     "FRANCE": "#56b4e9",
-    "GERMANY": "#3d3d3d",
-    "ITALY": "#009e73",
-    "RUSSIA": "#cc79a7",
-    "TURKEY": "#f0e442",
-    "NEUTRAL": "#ffffff",
+    "GERMANY": "#33302e",
+    "ITALY": "#008a63",
+    "RUSSIA": "#e79ac6",
+    "TURKEY": "#f5dc2e",
+    "NEUTRAL": "#a39a88",
 }

@@ -7,10 +7,13 @@ from typing import Any
 from gm.judge.turn import Turn
 from gm.judge.variant import Option, Variant
 from gm.model.events import Bounced, Moved, Stood, Stranded
+from gm.model.marks import Mark
 from gm.model.orders import Extra, FieldOrder, Move, Order, Support
 from gm.model.pieces import FULL
 from gm.model.state import State
 from gm.model.value import Refusal, Remark, remark
+from gm.model.view import View
+from gm.variants.lightning.marks import storm_marks
 from gm.variants.lightning.storm import Chain, Charge, Earth, EarthLink, Storm, Strike
 from gm.variants.lightning.tactics import with_charges
 
@@ -61,6 +64,9 @@ class Lightning(Variant):
 
     def suggest(self, state: State, power: str, orders: Sequence[Order], random: Random) -> Sequence[Order]:
         return with_charges(state, power, orders, random)
+
+    def marks(self, view: View) -> Iterator[Mark]:
+        return storm_marks(view)
 
     def impetus(self, turn: Turn) -> Mapping[str, int]:
         """A unit that leaves a struck province rides the lightning (ruling L5)."""

@@ -64,8 +64,7 @@ def _move(sheet: Sheet, event: Moved | Bounced | Stranded, fleets: Sequence[Piec
         course = _course(sheet, piece, room.where(piece.at(event.to, event.coast)), event.to, fleets)
         course = room.clear_ends(course, HEAD)
     else:
-        course = room.clear_ends(_course(sheet, piece, room.middle(event.to), event.to, fleets), HEAD)
-        course = course.trimmed(0, min(16, course.length / 5))
+        course = room.short_of(_course(sheet, piece, room.middle(event.to), event.to, fleets), HEAD)
     failed = not isinstance(event, Moved)
     legend = remark("map_failed_move" if failed else "map_move")
     sheet.stroke("move", course, legend, power=piece.power, failed=failed, faint=not piece.actual)
@@ -77,6 +76,6 @@ def _aim(sheet: Sheet, support: Supported | SupportCut) -> Point:
 
 
 def _support(sheet: Sheet, piece: Piece, end: Point, failed: bool) -> None:
-    course = sheet.room.clear_ends(sheet.room.route(sheet.room.where(piece), end), 3)
-    course = course.trimmed(0, course.length / 4) if failed else course
+    course = sheet.room.route(sheet.room.where(piece), end)
+    course = sheet.room.short_of(course, course.length / 5) if failed else sheet.room.clear_ends(course, 3)
     sheet.stroke("support", course, remark("map_failed_support" if failed else "map_support"), failed=failed)

@@ -7,7 +7,8 @@ from gm.model.pieces import Piece
 from gm.zine.map.curves import Curve
 from gm.zine.map.shapes import HEIGHT, PIECE, WIDTH, Point, name_size, shapes
 
-BOWS = (0, 0.1, -0.1, 0.2, -0.2, 0.32, -0.32)
+CROSS = 7  # the radius of the cross that ends a line which failed
+BOWS = (0, 0.1, -0.1, 0.2, -0.2, 0.32, -0.32, 0.45, -0.45)
 
 
 def home(province: str, kind: str = "A", coast: str = "") -> Point:
@@ -62,6 +63,12 @@ class Room:
         first, last = ((PIECE + 2) * (curve.points[end] in self._pieces.values()) for end in (0, -1))
         return curve.trimmed(first, last + extra)
 
+    def short_of(self, curve: Curve, extra: float) -> Curve:
+        """Ends where there is room for a cross, as near its goal as that allows."""
+        curve = self.clear_ends(curve, extra)
+        ends = {curve.at(curve.length - back): back for back in range(0, int(curve.length / 2) + 1, 4)}
+        return curve.trimmed(0, ends[self.place(list(ends), CROSS)])
+
     def route(self, start: Point, end: Point, border: Iterable[str] = (), bows: Iterable[float] = BOWS) -> Curve:
         """The line that crosses the fewest names and pieces, and keeps near the `border` of two provinces."""
         middle, span = (start + end) / 2, abs(end - start)
@@ -78,13 +85,16 @@ class Room:
 
         def cost(curve: Curve) -> float:
             points = curve.points[1:-1]
-            crossed = sum(
-                size + 5 - gap for at in points for centre, size in discs if (gap := abs(at - centre)) < size + 5
-            )
+            head = [curve.at(curve.length - PIECE - back) for back in (4, 12, 20)]
+            crossed = _overlap(points, discs) * curve.length / len(points) / 8 + 2 * _overlap(head, discs)
             astray = min((abs(at - gate) for at in points for gate in gates), default=0)
             outside = sum(not (0 < at.real < WIDTH and 0 < at.imag < HEIGHT) for at in points)
-            return crossed * curve.length / len(points) / 8 + curve.length + 2.5 * max(0, astray - 9) + 99 * outside
+            return crossed + curve.length + 2.5 * max(0, astray - 9) + 99 * outside
 
         best = min(options, key=cost)
         self._lines += best.points[3:-3]
         return best
+
+
+def _overlap(points: Iterable[Point], discs: Sequence[tuple[Point, float]]) -> float:
+    return sum(size + 5 - gap for at in points for centre, size in discs if (gap := abs(at - centre)) < size + 5)

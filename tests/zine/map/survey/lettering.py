@@ -21,20 +21,22 @@ def lay_out(provinces, islands, plan):
     for name, shape in sorted(provinces.items(), key=lambda item: (item[0] in SEAS, item[1].area)):
         seed = points(plan["provinces"][name])[0]
         moorings = {key[4:]: points(place)[0] for key, place in plan["coasts"].items() if key[:3] == name}
-        taken = shapely.union_all([taken, *(Point(at).buffer(PIECE + 3) for at in moorings.values())])
+        moored = shapely.union_all([Point(at).buffer(PIECE + 3) for at in moorings.values()])
         foreign = FRAME.buffer(60) - shape if name in SEAS else land - shape
-        site = _Site(shape - scenery, foreign, taken, seed)
-        width, height = name_size(name in CENTRES)
-        names = site.best(lambda at, w=width / 2, h=height / 2: shapely.box(*(at - (w, h)).T, *(at + (w, h)).T))
+        site = _Site(shape - scenery, foreign, taken | moored, seed)
+        size = numpy.array(name_size(name in CENTRES))
+        names = site.best(shapely.box(*(site.places - size / 2).T, *(site.places + size / 2).T))
         if name in IMPASSABLE:
             layout[name] = {"name": names[0][1], "army": names[0][1], "fleets": {}, "spare": [names[0][1]]}
             continue
-        pieces = site.best(lambda at: shapely.buffer(shapely.points(at), PIECE + 2, quad_segs=4))
-        label, piece = _best_pair(names, pieces, width, height)
-        taken = shapely.union_all([taken, label[2], piece[2]])
+        pieces = site.best(shapely.buffer(shapely.points(site.places), PIECE + 2, quad_segs=4))
         if name not in SEAS and not moorings and (shore := shape.boundary & land.boundary - FRAME.exterior).length:
-            clear = [one for one in pieces if not one[2].intersects(label[2])]
-            moorings[""] = min(clear, key=lambda one: one[0] + 14 * max(0, shore.distance(Point(one[1])) - PIECE))[1]
+            label, fleet = _best_pair(names, _by_shore(pieces, shore), *size)
+            moorings[""] = fleet[1]
+            taken |= fleet[2]
+            names = [label]
+        label, piece = _best_pair(names, pieces, *size)
+        taken = shapely.union_all([taken, moored, label[2], piece[2]])
         layout[name] = {
             "name": label[1],
             "army": piece[1],
@@ -53,9 +55,8 @@ class _Site:
         self.seed = seed
         self.places = _grid(own.buffer(12) & Point(seed).buffer(66), 3)
 
-    def best(self, outline):
+    def best(self, shapes):
         """(cost, place, outline) for each place, the cheapest first."""
-        shapes = outline(self.places)
         costs = 0.05 * ((self.places - self.seed) ** 2).sum(axis=1)
         for region, weight in self.weights:
             hit = shapely.STRtree(shapes).query(region, "intersects")
@@ -63,13 +64,18 @@ class _Site:
         return [(costs[i], tuple(self.places[i]), shapes[i]) for i in numpy.argsort(costs, kind="stable")]
 
 
+def _by_shore(pieces, shore):
+    costed = [(cost + 40 * max(0, shore.distance(Point(at)) - PIECE), at, shape) for cost, at, shape in pieces]
+    return sorted(costed, key=lambda one: one[0])
+
+
 def _best_pair(names, pieces, width, height):
     def apart(name, piece):
         x, y = (abs(a - b) for a, b in zip(name[1], piece[1], strict=True))
         return dist((0, 0), (max(0, x - width / 2), max(0, y - height / 2))) >= PIECE + 3
 
-    pairs = ((next(name for name in names if apart(name, piece)), piece) for piece in pieces[:300])
-    return min(pairs, key=lambda pair: pair[0][0] + 1.3 * pair[1][0])
+    pairs = ((next((name for name in names if apart(name, piece)), None), piece) for piece in pieces[:300])
+    return min((pair for pair in pairs if pair[0]), key=lambda pair: pair[0][0] + 1.3 * pair[1][0])
 
 
 def _spare(shape, foreign, piece):
