@@ -33,7 +33,7 @@ def compose(
     references = [name for name in dict.fromkeys(letter.references) if _MESSAGE_ID.fullmatch(name)]
     del references[1 : 1 - MAX_REFERENCES]
     headers = {
-        "From": formataddr((_one_line(sender[0]), sender[1])),
+        "From": formataddr((_one_line(sender[0]).replace("=?", "= ?")[:60], sender[1])),
         "To": _one_line(letter.to),
         "Subject": _header_text(letter.subject),
         "Date": format_datetime(date),

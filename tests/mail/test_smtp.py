@@ -1,0 +1,113 @@
+from contextlib import ExitStack, closing
+
+import pytest
+
+from gm import config
+from gm.mail.transport import MailError, Refused, open_carrier
+from tests.servers import TOKEN, Smtp, free_port, silent_server
+
+RAW = b"Subject: report\n\n.a line that starts with a dot\n"
+
+
+@pytest.fixture
+def connect(tmp_path):
+    def connect(server, **changes):
+        settings = config.parse('address = "gm@example.org"\n' + server.settings(**changes), tmp_path / "config.toml")
+        return stack.enter_context(closing(open_carrier(settings.outbox, settings.address)))
+
+    with ExitStack() as stack:
+        yield connect
+
+
+def send(carrier, to="france@example.org"):
+    carrier.send(to, "<1@example.org>", RAW)
+
+
+@pytest.mark.parametrize("security", ["tls", "starttls", "none"])
+def test_a_mail_arrives_as_it_was_sent(authority, connect, security):
+    server = Smtp(authority, security).start()
+    try:
+        send(connect(server, **({"user": None, "password": None} if security == "none" else {})))
+    finally:
+        server.stop()
+    assert server.received == [RAW.replace(b"\n", b"\r\n")]
+
+
+def test_the_token_is_fetched_anew_for_each_login(smtp, connect, tmp_path):
+    carrier = connect(smtp, password=None, token_command="cat token")
+    (tmp_path / "token").write_text("expired\n")
+    with pytest.raises(MailError, match="refused the token of gm: 535"):
+        send(carrier)
+    (tmp_path / "token").write_text(TOKEN + "\n")
+    send(carrier)
+    assert len(smtp.received) == 1
+
+
+@pytest.mark.parametrize("stage", ["refusals", "after_data"])
+@pytest.mark.parametrize(
+    ("answer", "for_good"),
+    [
+        ("451 4.7.1 Greylisted", False),
+        ("550 5.1.1 No such user", True),
+        ("550 5.4.5 Daily user sending limit exceeded", False),
+        ("554 5.7.1 Relay access denied", False),
+    ],
+)
+def test_a_refusal_concerns_one_mail_and_is_final_only_if_the_recipient_is_at_fault(
+    smtp, connect, stage, answer, for_good
+):
+    getattr(smtp, stage)["france@example.org"] = answer
+    carrier = connect(smtp)
+    with pytest.raises(Refused) as refusal:
+        send(carrier)
+    send(carrier, "italy@example.org")
+    assert (str(refusal.value), refusal.value.for_good, len(smtp.received)) == (answer, for_good, 1)
+
+
+def test_a_refused_sender_is_no_fault_of_the_recipient(smtp, connect):
+    smtp.sender_refusal = "553 5.7.1 Not your address"
+    for attempt in (send, lambda carrier: carrier.probe()):
+        with pytest.raises(MailError, match=r"takes no mail from gm@example\.org: 553"):
+            attempt(connect(smtp))
+
+
+def test_a_connection_that_the_server_has_dropped_is_opened_again(smtp, connect):
+    carrier = connect(smtp)
+    send(carrier)
+    smtp.stop()
+    smtp.start()
+    send(carrier)
+    assert len(smtp.received) == 2
+
+
+@pytest.mark.parametrize(
+    ("changes", "cause"),
+    [
+        ({"password": "sesame"}, "refused the password of gm: 535"),
+        ({"password": "sésame"}, "refused the password of gm: 535"),
+        ({"ca_file": None}, "certificate that cannot be trusted"),
+        ({"host": "localhost"}, "Hostname mismatch"),
+        ({"user": None, "password": None}, "530"),
+        ({"security": "tls"}, 'try security = "starttls"'),
+    ],
+)
+def test_a_fault_is_named_and_nothing_is_sent(smtp, connect, changes, cause):
+    with pytest.raises(MailError, match=cause):
+        send(connect(smtp, **changes))
+    assert smtp.received == []
+
+
+def test_a_server_that_offers_no_encryption_gets_no_password(authority, connect):
+    server = Smtp(authority, "none").start()
+    try:
+        with pytest.raises(MailError, match="STARTTLS"):
+            send(connect(server, security="starttls"))
+    finally:
+        server.stop()
+
+
+def test_a_server_that_is_down_or_hangs_is_named(smtp, connect):
+    with pytest.raises(MailError, match="refused the connection"):
+        send(connect(smtp, port=free_port()))
+    with silent_server() as port, pytest.raises(MailError, match=r"did not answer in 0\.1 seconds"):
+        send(connect(smtp, port=port, timeout_seconds=0.1))
