@@ -1,5 +1,6 @@
 """The back issues as a static site."""
 
+from base64 import b64encode
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
@@ -9,6 +10,7 @@ from gm.model.view import View
 from gm.zine.annals import centres_by_year
 from gm.zine.graph import Graph
 from gm.zine.issue import Issue
+from gm.zine.map.png import FONTS
 from gm.zine.page import Page
 from gm.zine.pictures import NoMap, map_of
 from gm.zine.words import Words
@@ -24,12 +26,14 @@ class Leaf(NamedTuple):
 def write_archive(words: Words, rules: Rules, issues: Sequence[tuple[Issue, View]], folder: Path) -> list[str]:
     """Writes index.html, and a page and a map for each view. Returns what had to be left out, and why."""
     leaves = list(_leaves(words, rules, issues))
+    faces = {path.stem: b64encode(path.read_bytes()).decode() for path in sorted(FONTS.glob("*.ttf"))}
+    fonts = words.render("archive/fonts.svg", fonts=faces)
     faults = []
     (folder / "maps").mkdir(parents=True, exist_ok=True)
     for index, (name, page) in enumerate(leaves):
         drawn = f"maps/{name}.svg"
         try:
-            _write(folder / drawn, map_of(words, rules, page.view).svg)
+            _write(folder / drawn, map_of(words, rules, page.view).svg.replace("<defs>", f"{fonts}<defs>", 1))
         except NoMap as error:
             faults.append(f"{name}: {error}")
             drawn = ""

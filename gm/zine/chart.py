@@ -4,7 +4,9 @@ from typing import NamedTuple
 
 from gm.judge.duties import duties
 from gm.judge.rules import Rules
+from gm.judge.winter import allowance
 from gm.model.events import Captured
+from gm.model.phases import ADJUSTMENTS
 from gm.model.powers import POWERS
 from gm.model.view import View
 
@@ -19,6 +21,7 @@ class Holding(NamedTuple):
     doubtful: list[str]  # last known to be its own, and out of sight since
     exact: bool  # False: it may own centres that the reader cannot see
     builds: int  # below zero, removals; 0 also where the reader cannot know
+    spare: int  # builds that no vacant home centre can take
 
     @property
     def total(self) -> int:
@@ -40,7 +43,8 @@ def _holding(rules: Rules, view: View, power: str) -> Holding:
     taken = {capture.province for capture in captures if capture.power == power != capture.loser}
     lost = {capture.province for capture in captures if capture.loser == power}
     lost.update(set(view.before.centres_of(power)) - state.board.centres)
-    due = {} if unseen or state.winner else {duty.what: duty.count for duty in duties(rules, state, power)}
+    adjusting = state.phase.kind == ADJUSTMENTS and not unseen and not state.winner
+    due = {duty.what: duty.count for duty in duties(rules, state, power)} if adjusting else {}
     return Holding(
         power,
         kept=[centre for centre in owned if centre not in taken and centre not in hidden],
@@ -49,4 +53,5 @@ def _holding(rules: Rules, view: View, power: str) -> Holding:
         doubtful=[centre for centre in owned if centre in hidden],
         exact=not hidden,
         builds=due.get("build", 0) - due.get("remove", 0),
+        spare=max(0, allowance(rules, state, power) - due.get("build", 0)) if adjusting else 0,
     )

@@ -18,7 +18,7 @@ class Trace(NamedTuple):
 
 class Graph:
     width, height = 420, 290
-    left, right, top, bottom = 26, 325, 16, 262
+    left, right, top, bottom = 26, 320, 20, 262
 
     def __init__(self, years: Sequence[Year], to_win: int) -> None:
         self.years, self.to_win = years, to_win

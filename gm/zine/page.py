@@ -24,6 +24,7 @@ from gm.zine.words import Words
 HEADLINES = 3
 NEWSWORTHY = 20  # the least weight of any headline but the first
 SAME_KIND = 5  # headlines closer in weight than this tell much the same story
+MOMENTOUS = 65  # but from this weight on, each is worth telling
 
 
 class Row(NamedTuple):
@@ -82,8 +83,9 @@ class Page:
         offered = [*self.words.lines("report/headlines.j2", "headlines", self), *self.from_variants("headlines")]
         offered.sort(key=lambda line: -float(line.label))
         chosen = offered[:1]
-        for line in offered:
-            if NEWSWORTHY <= float(line.label) <= float(chosen[-1].label) - SAME_KIND:
+        for line in offered[1:]:
+            weight = float(line.label)
+            if weight >= MOMENTOUS or NEWSWORTHY <= weight <= float(chosen[-1].label) - SAME_KIND:
                 chosen.append(line)
         return [line.text for line in chosen[:HEADLINES]]
 

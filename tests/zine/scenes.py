@@ -1,11 +1,13 @@
 """Small positions, judged, for the zine to report."""
 
+from gm import variants
 from gm.cases import play
 from gm.judge.view import view_of
 from gm.zine.report import render_text
 from gm.zine.words import Words
 
 WORDS = Words()
+MIXES = sorted({(), *((name,) for name in variants.names()), tuple(variants.names())})
 
 
 def judged(units, *steps, phase="S1901M", reader="PUBLIC", **case):

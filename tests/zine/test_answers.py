@@ -8,7 +8,7 @@ from gm.text.orders import read_orders
 from gm.zine import answers
 from gm.zine.whatif import what_if
 from tests.selfplay import play
-from tests.zine.scenes import WORDS, flat, judged
+from tests.zine.scenes import MIXES, WORDS, flat, judged
 
 BURGUNDY = "France: A PAR, A MAR | Germany: A BUR, A MUN | Italy: A PIE"
 
@@ -56,7 +56,7 @@ def test_why_says_so_when_nothing_happened():
     assert why("SYR", BURGUNDY, "").startswith("Nothing happened in Syria in the Spring 1901 moves")
 
 
-@pytest.mark.parametrize("names", [*([name] for name in variants.names()), variants.names()], ids="+".join)
+@pytest.mark.parametrize("names", MIXES, ids="+".join)
 def test_why_and_try_answer_in_every_variant(names):
     rules = variants.rules_for(names, seed="why", mailed=True)
     for index, result in enumerate(play(rules, years=3)):

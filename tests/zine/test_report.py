@@ -15,7 +15,7 @@ from gm.zine import map as maps
 from gm.zine.page import Page
 from gm.zine.report import Ending, Issue, Press, Reply, order_form, render, render_text
 from tests.selfplay import play
-from tests.zine.scenes import WORDS, flat, judged, report
+from tests.zine.scenes import MIXES, WORDS, flat, judged, report
 
 BURGUNDY = "France: A PAR, A MAR | Germany: A BUR"
 ROUT = "France: A PAR - BUR, A MAR S A PAR - BUR | Germany: A BUR H"
@@ -25,12 +25,20 @@ DEADLINE = datetime(2027, 1, 8, 18, tzinfo=UTC)
 @pytest.mark.parametrize(
     ("units", "orders", "printed"),
     [
-        ("France: A PAR | Germany: A MUN", "France: A PAR - BUR | Germany: A MUN - BUR", "_A PAR - BUR_ stood off by A MUN, 1 v 1"),
+        (
+            "France: A PAR | Germany: A MUN",
+            "France: A PAR - BUR | Germany: A MUN - BUR",
+            "_A PAR - BUR_ stood off by A MUN, 1 v 1",
+        ),
         (BURGUNDY, "France: A PAR - BUR", "_A PAR - BUR_ held off by A BUR, 1 v 1"),
         (BURGUNDY, "France: A PAR - BUR | Germany: A BUR - PAR", "_A BUR - PAR_ head to head with A PAR, 1 v 1"),
         (BURGUNDY, ROUT, " A PAR - BUR dislodges A BUR, 2 v 1"),
         (BURGUNDY, ROUT, "_A BUR H_ dislodged by A PAR"),
-        (BURGUNDY, "France: A PAR - GAS, A MAR S A PAR - GAS | Germany: A BUR - MAR", "_A MAR S A PAR - GAS_ cut by A BUR"),
+        (
+            BURGUNDY,
+            "France: A PAR - GAS, A MAR S A PAR - GAS | Germany: A BUR - MAR",
+            "_A MAR S A PAR - GAS_ cut by A BUR",
+        ),
         (BURGUNDY, "France: A PAR - PIC, A MAR S A PAR - GAS", "_A MAR S A PAR - GAS_ no such order"),
         (BURGUNDY, "France: A PAR H", "A MAR H unordered"),
         (BURGUNDY, "France: A PAR H", "Germany (NMR: no orders received) A BUR H"),
@@ -72,6 +80,14 @@ def test_the_chart_shows_gains_losses_and_builds():
     assert "Germany 2 BER KIE -MUN (builds 2)" in text
 
 
+def test_the_chart_says_when_there_is_no_room_for_a_build():
+    text = flat(report("France: A PAR, A MAR, A GAS", "France: A GAS - SPA", phase="F1901M"))
+    assert "France 4 BRE MAR PAR +SPA (builds 1) " in text
+    text = flat(report("France: A PAR, A MAR, F BRE, A GAS", "France: A GAS - SPA, F BRE H", phase="F1901M", centres={
+        "FRANCE": ["PAR", "MAR", "BRE", "POR"], "ITALY": ["ROM"]}))
+    assert "+SPA (1 to spare)" in text
+
+
 def test_winter_shows_what_nobody_ordered():
     centres = {"FRANCE": ["PAR"], "GERMANY": ["BER", "KIE"]}
     text = flat(report("France: A PAR, A UKR", "Germany: BUILD A BER", phase="W1901A", centres=centres))
@@ -98,7 +114,7 @@ def test_counts_claim_no_more_than_the_reader_can_see():
         (
             "France: A BUR - MUN",
             {"phase": "F1901M", "centres": {"FRANCE": ["PAR"], "ITALY": ["MUN"], "GERMANY": ["KIE", "BER"]}},
-            "Italy is wiped off the map",
+            "Italy loses its last centre",
         ),
     ],
 )
@@ -116,7 +132,9 @@ def test_the_last_issue_says_how_it_ended_and_asks_for_nothing():
 def test_players_text_stays_text():
     typed = '<img src=x onerror="go()"> {{ 7 * 7 }} &amp;'
     press = Press(f"{typed}\n\x1b[2J\u202e{'x' * 200}\nA PAR H", dateline=f"{typed}\x1eheading\x1f\x1fno")
-    copy = render(WORDS, *judged(BURGUNDY, ROUT), Issue(typed, zine=typed * 3, editorial=typed, press=(press,), notices=(typed,)))
+    copy = render(
+        WORDS, *judged(BURGUNDY, ROUT), Issue(typed, zine=typed * 3, editorial=typed, press=(press,), notices=(typed,))
+    )
     page = LexborHTMLParser(copy.html)
     assert [image.attributes["src"] for image in page.css("img")] == ["cid:map"]
     assert page.body.text().count(typed) == 8
@@ -163,7 +181,7 @@ def test_a_report_goes_out_without_a_map_that_fails(monkeypatch):
     assert "the map could not be drawn (ZeroDivisionError" in copy.faults[0]
 
 
-@pytest.mark.parametrize("names", [[], *([name] for name in variants.names()), variants.names()], ids="+".join)
+@pytest.mark.parametrize("names", MIXES, ids="+".join)
 def test_every_copy_fits_lists_every_order_and_has_a_form_that_is_legal(names):
     rules = variants.rules_for(names, seed="zine", mailed=True)
     for index, result in enumerate(play(rules, years=4)):

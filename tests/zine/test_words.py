@@ -56,7 +56,9 @@ def test_a_time_always_names_its_zone(zone, named):
 
 
 def test_one_macro_can_be_reworded_and_the_rest_stay(tmp_path):
-    words = overridden(tmp_path, **{"words/mine.j2": REWORDING, "words/events.j2": "{% macro built() %}new{% endmacro %}"})
+    words = overridden(
+        tmp_path, **{"words/mine.j2": REWORDING, "words/events.j2": "{% macro built() %}new{% endmacro %}"}
+    )
     assert [words.say(remark(code)) for code in ("no_retreat", "built", "removed")] == ["annihilated", "new", "removed"]
     assert Words().say(remark("built")) == "built"
 
@@ -94,7 +96,11 @@ def test_a_missing_macro_is_named():
 
 
 def test_what_a_macro_says_is_escaped_once_in_html_and_never_in_text(tmp_path):
-    files = {"words/a.j2": "{% macro echo(text) %}{{ text }}{% endmacro %}", "a.html": "{{ it|say }}", "a.txt": "{{ it|say }}"}
+    files = {
+        "words/a.j2": "{% macro echo(text) %}{{ text }}{% endmacro %}",
+        "a.html": "{{ it|say }}",
+        "a.txt": "{{ it|say }}",
+    }
     words, it = overridden(tmp_path, **files), remark("echo", text="<b>{{ 7 * 7 }} & co")
     assert words.render("a.html", it=it) == "&lt;b&gt;{{ 7 * 7 }} &amp; co"
     assert words.render("a.txt", it=it) == "<b>{{ 7 * 7 }} & co"
