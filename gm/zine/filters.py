@@ -2,10 +2,10 @@
 
 import re
 import textwrap
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Hashable, Iterable
 from datetime import datetime
 from functools import cache
-from typing import Any
+from typing import Any, cast
 
 from gm.model.atlas import NAMES
 from gm.model.phases import Phase
@@ -144,7 +144,7 @@ def tidy(text: str) -> str:
 
 def only(values: Iterable[object], *kinds: str) -> list[object]:
     """The events or orders of the named classes."""
-    return [value for value in values if not _lineage(type(value)).isdisjoint(kinds)]
+    return [value for value in values if not _lineage(cast(Hashable, type(value))).isdisjoint(kinds)]
 
 
 @cache

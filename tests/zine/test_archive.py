@@ -10,6 +10,7 @@ from gm.judge.view import view_of
 from gm.zine import map as maps
 from gm.zine.archive import write_archive
 from gm.zine.report import Issue, Press, Reply, render
+from gm.zine.words import Words
 from tests.selfplay import play
 from tests.zine.scenes import WORDS
 
@@ -18,7 +19,8 @@ PRESS = Press("<script>document.body.remove()</script> " + "W" * 150, "Rome " * 
 
 # Opens each page in a frame of each width, and writes down what the browser made of it.
 PROBE = """<!DOCTYPE html><pre></pre>%s<script>
-onload = () => document.querySelector("pre").textContent = JSON.stringify([...document.querySelectorAll("iframe")].map(frame => {
+const windows = [...document.querySelectorAll("iframe")];
+onload = () => document.querySelector("pre").textContent = JSON.stringify(windows.map(frame => {
   const page = frame.contentDocument, paper = frame.contentWindow.getComputedStyle(page.querySelector(".paper"));
   return {
     name: frame.getAttribute("src"),
@@ -66,12 +68,17 @@ def test_the_front_page_charts_the_centres_of_each_year(site):
 def test_pages_are_written_without_maps_that_fail(game, tmp_path, monkeypatch):
     monkeypatch.setattr(maps, "draw", lambda *_: 1 // 0)
     rules, issues = game
-    assert [fault.partition(":")[0] for fault in write_archive(WORDS, rules, issues[:2], tmp_path)] == ["start", "S1901M"]
+    assert [fault.partition(":")[0] for fault in write_archive(Words(), rules, issues[:2], tmp_path)] == [
+        "start",
+        "S1901M",
+    ]
     assert "<img" not in (tmp_path / "S1901M.html").read_text()
 
 
 @pytest.mark.skipif(not CHROMIUM, reason="chromium is not installed")
-@pytest.mark.parametrize(("scheme", "paper"), [(1, "rgb(251, 248, 240)"), (0, "rgb(30, 28, 25)")], ids=["light", "dark"])
+@pytest.mark.parametrize(
+    ("scheme", "paper"), [(1, "rgb(251, 248, 240)"), (0, "rgb(30, 28, 25)")], ids=["light", "dark"]
+)
 def test_a_browser_shows_the_archive_and_the_mail_on_a_phone_and_a_desk(game, site, tmp_path, scheme, paper):
     rules, issues = game
     issue, view = issues[-1]
@@ -83,7 +90,14 @@ def test_a_browser_shows_the_archive_and_the_mail_on_a_phone_and_a_desk(game, si
     (tmp_path / "probe.html").write_text(PROBE % frames)
     quiet = "--headless", "--no-sandbox", "--disable-gpu", "--disable-background-networking", "--disable-dev-shm-usage"
     settings = f"--user-data-dir={tmp_path / 'profile'}", f"--blink-settings=preferredColorScheme={scheme}"
-    command = [CHROMIUM, *quiet, *settings, "--allow-file-access-from-files", "--dump-dom", (tmp_path / "probe.html").as_uri()]
+    command = [
+        CHROMIUM,
+        *quiet,
+        *settings,
+        "--allow-file-access-from-files",
+        "--dump-dom",
+        (tmp_path / "probe.html").as_uri(),
+    ]
     dumped = subprocess.run(command, capture_output=True, text=True, timeout=120, check=True).stdout
     seen = json.loads(LexborHTMLParser(dumped).css_first("pre").text())
     assert len(seen) == 2 * len(names)

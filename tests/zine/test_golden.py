@@ -8,7 +8,6 @@ from zoneinfo import ZoneInfo
 
 import pytest
 
-from gm import variants
 from gm.cases import steps
 from gm.judge.view import view_of
 from gm.zine import answers
@@ -18,7 +17,10 @@ from tests.zine.scenes import WORDS
 GOLDEN = Path(__file__).with_name("golden")
 CASES = {path.stem: json.loads(path.read_text()) for path in sorted(GOLDEN.glob("*.json"))}
 DEADLINE = datetime(2027, 7, 2, 18, tzinfo=ZoneInfo("Europe/London"))
-FIRST = {"editorial": "All orders were in on time.\nMy thanks.", "press": (Press("We deny it all.", "Paris", "FRANCE"),)}
+FIRST = {
+    "editorial": "All orders were in on time.\nMy thanks.",
+    "press": (Press("We deny it all.", "Paris", "FRANCE"),),
+}
 
 
 def printed(name, case):

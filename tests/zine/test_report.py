@@ -83,8 +83,14 @@ def test_the_chart_shows_gains_losses_and_builds():
 def test_the_chart_says_when_there_is_no_room_for_a_build():
     text = flat(report("France: A PAR, A MAR, A GAS", "France: A GAS - SPA", phase="F1901M"))
     assert "France 4 BRE MAR PAR +SPA (builds 1) " in text
-    text = flat(report("France: A PAR, A MAR, F BRE, A GAS", "France: A GAS - SPA, F BRE H", phase="F1901M", centres={
-        "FRANCE": ["PAR", "MAR", "BRE", "POR"], "ITALY": ["ROM"]}))
+    text = flat(
+        report(
+            "France: A PAR, A MAR, F BRE, A GAS",
+            "France: A GAS - SPA, F BRE H",
+            phase="F1901M",
+            centres={"FRANCE": ["PAR", "MAR", "BRE", "POR"], "ITALY": ["ROM"]},
+        )
+    )
     assert "+SPA (1 to spare)" in text
 
 
