@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from math import inf
+from math import inf, sqrt
 
 from gm.bots.outlook import Outlook
 from gm.judge.duties import duties
@@ -50,7 +50,7 @@ def _builds(outlook: Outlook, sites: tuple[str, ...], count: int) -> Iterator[Bu
     options += [Build(site, "F", coast.name) for site in sites for coast in outlook.state.board.coasts[site]]
 
     def merit(build: Build) -> float:
-        return outlook.value(build.kind, build.province, build.coast) / (2.0 + kinds[build.kind]) ** 0.5
+        return outlook.value(build.kind, build.province, build.coast) / sqrt(2 + kinds[build.kind])
 
     for _ in range(count):
         best = max(options, key=merit)

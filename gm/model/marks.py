@@ -16,10 +16,10 @@ class Mark(Value, frozen=True):
 
 
 class Line(Mark, frozen=True):
-    """From one province to another. One that `failed` is drawn faint, with a cross."""
+    """Each end is a piece, or a province. A line that `failed` ends in a cross."""
 
-    origin: str
-    to: str
+    origin: Piece | str
+    to: Piece | str
     failed: bool = False
 
 
@@ -38,7 +38,7 @@ class Flight(Line, frozen=True):
 
 
 class Tie(Line, frozen=True):
-    """An arrow with two heads, between the pieces in the two provinces."""
+    """An arrow with two heads."""
 
 
 class Border(Mark, frozen=True):

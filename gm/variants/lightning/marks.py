@@ -18,11 +18,11 @@ def storm_marks(view: View) -> Iterator[Mark]:
             yield Token(remark("map_lightning_earth"), strike.province, "earth", count=strike.earth)
     for event in view.events:
         if isinstance(event, Charged) and event.to in strikes:
-            province, grounded = event.piece.province, strikes[event.to].grounded
+            piece, grounded = event.piece, strikes[event.to].grounded
             match event.extra:
                 case Strike(to):
-                    yield Bolt(remark("map_lightning_bolt", grounded=grounded), province, to, failed=grounded)
+                    yield Bolt(remark("map_lightning_bolt", grounded=grounded), piece, to, failed=grounded)
                 case Chain(to):
-                    yield Link(remark("map_lightning_chain"), province, to, tone="poor")
+                    yield Link(remark("map_lightning_chain"), piece, to, tone="poor")
                 case EarthLink(to):
-                    yield Link(remark("map_lightning_link"), province, to, tone="good")
+                    yield Link(remark("map_lightning_link"), piece, to, tone="good")

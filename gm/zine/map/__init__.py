@@ -35,4 +35,5 @@ def lay_out(rules: Rules, view: View) -> Sheet:
     draw_things(sheet, marks)
     draw_moves(sheet, view)
     draw_lines(sheet, marks)
+    sheet.entries.sort(key=lambda entry: any(mark.legend == entry.legend for mark in marks))
     return sheet

@@ -45,13 +45,13 @@ def draw_lines(sheet: Sheet, marks: Sequence[Mark]) -> None:
 
 def _line(sheet: Sheet, mark: Line) -> None:
     room = sheet.room
-    start, end = room.middle(mark.origin), room.middle(mark.to)
+    start, end = (room.middle(end) if isinstance(end, str) else room.where(end) for end in (mark.origin, mark.to))
     if start == end:
         start += -45 - 45j if min(start.real, start.imag) > 60 else 45 + 45j
     course = room.route(start, end, bows=(0.16, -0.16, 0.22, -0.22) if isinstance(mark, Flight) else BOWS)
     match mark:
         case Bolt():
-            sheet.stroke("bolt", room.clear_ends(course, HEAD / 2), mark.legend, "notes", failed=mark.failed)
+            sheet.stroke("bolt", room.clear_ends(course, HEAD / 2), mark.legend, failed=mark.failed)
         case Link():
             sheet.stroke("link", room.clear_ends(course, HEAD / 2), mark.legend, tone=mark.tone, failed=mark.failed)
         case Flight():

@@ -9,8 +9,9 @@ from gm.model.value import remark
 from gm.model.view import View
 from gm.zine.map.curves import Curve
 from gm.zine.map.shapes import Point, shapes
-from gm.zine.map.sheet import Sheet
+from gm.zine.map.sheet import Figure, Sheet
 
+JOIN = 5  # the radius of the ring that ends a support
 HEAD = 9  # how far an arrow's head reaches past its line
 
 
@@ -19,7 +20,8 @@ def draw_moves(sheet: Sheet, view: View) -> None:
     events = [event for event in view.events if _is_placed(event)]
     convoys = [event for event in events if isinstance(event, Convoyed)]
     for convoy in convoys:
-        sheet.stamp("lines", "convoy", sheet.room.where(convoy.piece), remark("map_convoy"))
+        sheet.stamp("lines", "convoy", sheet.room.where(convoy.piece))
+        sheet.explain(remark("map_convoy"), Figure("convoy", {}, "0 -4"), Figure("blank", {"kind": "F"}, "0 -4"))
     courses: dict[tuple[str, str], Curve] = {}
     for event in events:
         if isinstance(event, Moved | Bounced | Stranded) and not event.leader:
@@ -27,9 +29,7 @@ def draw_moves(sheet: Sheet, view: View) -> None:
     for event in events:
         if isinstance(event, Supported | SupportCut):
             course = courses.get((event.helped.province, event.to))
-            _support(
-                sheet, event.piece, course.along(0.55) if course else _aim(sheet, event), isinstance(event, SupportCut)
-            )
+            _support(sheet, event.piece, _aim(sheet, event, course), isinstance(event, SupportCut))
         elif isinstance(event, Unmatched):
             _support(sheet, event.piece, sheet.room.middle(event.to or event.origin), failed=True)
         elif isinstance(event, Retreated):
@@ -71,7 +71,12 @@ def _move(sheet: Sheet, event: Moved | Bounced | Stranded, fleets: Sequence[Piec
     return course
 
 
-def _aim(sheet: Sheet, support: Supported | SupportCut) -> Point:
+def _aim(sheet: Sheet, support: Supported | SupportCut, course: Curve | None) -> Point:
+    """A support joins the arrow of the move that it helps, at a free place near the supporter."""
+    if course:
+        start = sheet.room.where(support.piece)
+        joins = [course.along(tenths / 10) for tenths in range(2, 9)]
+        return sheet.room.place(sorted(joins, key=lambda at: abs(at - start) + abs(at - joins[3]) / 2), JOIN)
     return sheet.room.middle(support.to) if support.to else sheet.room.where(support.helped)
 
 

@@ -10,7 +10,7 @@ from gm.model.pieces import Piece
 from gm.model.value import remark
 from gm.model.view import View
 from gm.zine.map.curves import path, xy
-from gm.zine.map.shapes import shapes
+from gm.zine.map.shapes import PIECE, shapes
 from gm.zine.map.sheet import Figure, Sheet
 
 
@@ -78,7 +78,7 @@ def draw_pieces(sheet: Sheet, view: View) -> None:
     for stack in _stacks(view.state.pieces):
         _put(sheet, stack, "built" if stack[0].id in built else "")
     for group in view.state.dislodged:
-        _put(sheet, group.pieces, "dislodged")
+        _put(sheet, group.pieces, "dislodged", group.origin)
     for stack in _stacks([event.piece for event in view.events if isinstance(event, Lost)]):
         if not sheet.room.is_seated(stack[0]):
             sheet.stamp("pieces", "lost", sheet.room.seat(stack[0]), remark("map_lost"), piece=stack[0])
@@ -91,8 +91,9 @@ def _stacks(pieces: Sequence[Piece]) -> list[list[Piece]]:
     return list(stacks.values())
 
 
-def _put(sheet: Sheet, stack: Sequence[Piece], halo: str) -> None:
-    at, figure = sheet.room.seat(stack[0]), counter(stack[0], len(stack) - 1)
+def _put(sheet: Sheet, stack: Sequence[Piece], halo: str, attacked_from: str = "") -> None:
+    at = sheet.room.seat(stack[0], PIECE + 3 * bool(attacked_from), attacked_from)
+    figure = counter(stack[0], len(stack) - 1)
     if halo:
         sheet.stamp("pieces", halo, at)
         sheet.explain(remark(f"map_{halo}"), Figure(halo, {}), Figure("blank", {"kind": "A"}))

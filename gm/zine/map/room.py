@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 
 from gm.model.atlas import CENTRES
 from gm.model.pieces import Piece
-from gm.zine.map.curves import Curve
+from gm.zine.map.curves import Curve, heading
 from gm.zine.map.shapes import HEIGHT, PIECE, WIDTH, Point, name_size, shapes
 
 CROSS = 7  # the radius of the cross that ends a line which failed
@@ -41,9 +41,13 @@ class Room:
         self._discs.append((best, radius))
         return best
 
-    def seat(self, piece: Piece) -> Point:
-        """Gives a place to a piece, and to the rest of its family in that province."""
-        at = self.place([home(piece.province, piece.kind, piece.coast), *shapes().spare[piece.province]], PIECE)
+    def seat(self, piece: Piece, radius: float = PIECE, shunning: str = "") -> Point:
+        """Gives a place to a piece and to the rest of its family there, if need be on the side away from a province."""
+        own, spare = home(piece.province, piece.kind, piece.coast), shapes().spare[piece.province]
+        if shunning in shapes().places:
+            ahead = heading(self.middle(piece.province), home(shunning))
+            spare = sorted(spare, key=lambda at: (heading(self.middle(piece.province), at) / ahead).real > 0.5)
+        at = self.place([own, *spare], radius)
         self._discs[-1] = at, PIECE + 4
         return self._pieces.setdefault((piece.family, piece.province), at)
 

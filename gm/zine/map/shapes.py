@@ -45,7 +45,9 @@ def shapes() -> Shapes:
     return Shapes(
         dict(borders),
         {name: _joined(lines) for name, lines in stretches.items()},
-        *([_unpacked(steps) for steps in stored[key]] for key in ("islands", "waters", "canals")),
+        islands=list(map(_unpacked, stored["islands"])),
+        waters=list(map(_unpacked, stored["waters"])),
+        canals=list(map(_unpacked, stored["canals"])),
         places={
             name: {key: _unpacked(at)[0] for key, at in places.items()} for name, places in stored["places"].items()
         },

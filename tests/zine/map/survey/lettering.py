@@ -10,6 +10,7 @@ from gm.model.atlas import CENTRES, IMPASSABLE, SEAS
 from gm.zine.map.shapes import PIECE, name_size
 from tests.zine.map.survey.coastline import FRAME, points
 
+HEADROOM = 17
 SPARE = 70  # places kept in each province for things that come and go
 
 
@@ -23,7 +24,7 @@ def lay_out(provinces, islands, plan):
         moorings = {key[4:]: points(place)[0] for key, place in plan["coasts"].items() if key[:3] == name}
         moored = shapely.union_all([Point(at).buffer(PIECE + 3) for at in moorings.values()])
         foreign = FRAME.buffer(60) - shape if name in SEAS else land - shape
-        site = _Site(shape - scenery, foreign, taken | moored, seed)
+        site = _Site((shape - scenery).buffer(-10 if name in SEAS else -2), foreign, taken | moored, seed)
         size = numpy.array(name_size(name in CENTRES))
         names = site.best(shapely.box(*(site.places - size / 2).T, *(site.places + size / 2).T))
         if name in IMPASSABLE:
@@ -31,12 +32,12 @@ def lay_out(provinces, islands, plan):
             continue
         pieces = site.best(shapely.buffer(shapely.points(site.places), PIECE + 2, quad_segs=4))
         if name not in SEAS and not moorings and (shore := shape.boundary & land.boundary - FRAME.exterior).length:
-            label, fleet = _best_pair(names, _by_shore(pieces, shore), *size)
+            label, fleet = _best_pair(names, _by_shore(pieces, shore), size)
             moorings[""] = fleet[1]
             taken |= fleet[2]
             names = [label]
-        label, piece = _best_pair(names, pieces, *size)
-        taken = shapely.union_all([taken, moored, label[2], piece[2]])
+        label, piece = _best_pair(names, pieces, size)
+        taken = shapely.union_all([taken, moored, label[2].buffer(4), piece[2].buffer(2)])
         layout[name] = {
             "name": label[1],
             "army": piece[1],
@@ -50,10 +51,10 @@ class _Site:
     def __init__(self, own, foreign, taken, seed):
         near = Point(seed).buffer(105)
         self.weights = [
-            ((shape & near).simplify(1), weight) for shape, weight in ((near - own, 1), (foreign, 4), (taken, 20))
+            ((shape & near).simplify(1), weight) for shape, weight in ((near - own, 1), (foreign, 4), (taken, 200))
         ]
         self.seed = seed
-        self.places = _grid(own.buffer(12) & Point(seed).buffer(66), 3)
+        self.places = _grid(own.buffer(14) & Point(seed).buffer(66), 3)
 
     def best(self, shapes):
         """(cost, place, outline) for each place, the cheapest first."""
@@ -69,13 +70,15 @@ def _by_shore(pieces, shore):
     return sorted(costed, key=lambda one: one[0])
 
 
-def _best_pair(names, pieces, width, height):
-    def apart(name, piece):
-        x, y = (abs(a - b) for a, b in zip(name[1], piece[1], strict=True))
-        return dist((0, 0), (max(0, x - width / 2), max(0, y - height / 2))) >= PIECE + 3
-
-    pairs = ((next((name for name in names if apart(name, piece)), None), piece) for piece in pieces[:300])
-    return min((pair for pair in pairs if pair[0]), key=lambda pair: pair[0][0] + 1.3 * pair[1][0])
+def _best_pair(names, pieces, size):
+    """The name keeps clear of the piece and, where there is room, leaves a gap for an arrow's head."""
+    name_costs, name_places = (numpy.array([one[part] for one in names]) for part in (0, 1))
+    piece_costs, piece_places = (numpy.array([one[part] for one in pieces]) for part in (0, 1))
+    offsets = numpy.abs(name_places[:, None] - piece_places[None, :]) - size / 2
+    gaps = numpy.linalg.norm(offsets.clip(min=0), axis=2) - PIECE
+    costs = name_costs[:, None] + 1.3 * piece_costs + 7 * (HEADROOM - gaps).clip(min=0) + 1e9 * (gaps < 3)
+    name, piece = numpy.unravel_index(costs.argmin(), costs.shape)
+    return names[name], pieces[piece]
 
 
 def _spare(shape, foreign, piece):
