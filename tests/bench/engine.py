@@ -1,0 +1,63 @@
+"""The engine and the whole `gm adjudicate` process on the shared games, beside the peer: python -m tests.bench.engine"""
+
+import json
+import re
+import resource
+import shutil
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+from gm.cases import play
+from gm.text.clauses import clauses
+from tests.shared import SHARED
+
+GAMES = SHARED / "cases" / "games.jsonl"
+
+
+def engine_rate(cases):
+    """From order text to the next state. Lines read in an earlier run are forgotten first."""
+    clauses.cache_clear()
+    start = time.process_time()
+    phases = sum(1 for case in cases for _ in play(case))
+    return phases / (time.process_time() - start)
+
+
+def process_seconds():
+    before = resource.getrusage(resource.RUSAGE_CHILDREN)
+    command = [Path(sys.executable).with_name("gm"), "adjudicate", GAMES, "--json"]
+    subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
+    after = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
+
+
+def peer():
+    """The seconds in the peer's loop and its phases a second. It runs in an environment of its own."""
+    if not shutil.which("uv"):
+        return None
+    command = ["uv", "run", "--quiet", "--no-project", "--with", "diplomacy", "python", SHARED / "peer-bench"]
+    printed = subprocess.run(command, capture_output=True, text=True, check=False).stdout
+    found = re.search(r"in ([\d.]+) s: (\d+) phases/s", printed)
+    return (float(found[1]), int(found[2])) if found else None
+
+
+def main():
+    if not GAMES.exists():
+        print("engine: skipped, since the shared games are not beside the checkout")
+        return
+    cases = [json.loads(line) for line in GAMES.read_text(encoding="utf-8").splitlines()]
+    rate = max(engine_rate(cases) for _ in range(3))
+    seconds = min(process_seconds() for _ in range(3))
+    runs = [run for _ in range(2) if (run := peer())]
+    print(f"engine: {rate:,.0f} phases/s; the whole gm adjudicate process: {seconds:.2f} s")
+    if runs:
+        peer_seconds, peer_rate = min(runs)
+        print(f"peer:   {peer_rate:,} phases/s; its bare loop: {peer_seconds:.2f} s")
+        print(f"the engine is {rate / peer_rate:.1f} times the peer (target: 3)")
+    else:
+        print("peer:   not measured, since uv could not run it")
+
+
+if __name__ == "__main__":
+    main()
