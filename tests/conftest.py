@@ -73,3 +73,11 @@ def smtp(authority):
     server = Smtp(authority).start()
     yield server
     server.stop()
+
+
+@pytest.fixture
+def club(install):
+    """An installation to play in by mail. `club.start()` makes the game `demo`."""
+    from tests.office import Club
+
+    return Club(install())

@@ -11,6 +11,7 @@ from gm.store.database import Base
 Stage = Literal["forming", "running", "paused", "over"]
 Role = Literal["player", "standby", "watcher", "master"]
 Departure = Literal["left", "resigned", "replaced", "ejected", "dropped"]
+Outcome = Literal["solo", "draw", "concession", "last_year", "stopped"]
 Column = Literal["zine", "editorial", "statement"]
 
 
@@ -32,7 +33,7 @@ class Game(Base):
     wake_at: Mapped[datetime | None] = mapped_column(index=True)  # when the game next needs the clock's attention
     paused_at: Mapped[datetime | None]
     fault: Mapped[str | None]
-    ending: Mapped[str | None]
+    ending: Mapped[Outcome | None] = mapped_column(String)
     victors: Mapped[list[str]] = mapped_column(JSON, default=list)
 
 
@@ -55,6 +56,11 @@ class Member(Base):
     departure: Mapped[Departure | None] = mapped_column(String)
     misses: Mapped[int] = mapped_column(default=0)
     bounced_at: Mapped[datetime | None]
+
+    @property
+    def initial(self) -> str:
+        """For SIGNON, as on the classic judges: a power's, M for the master and O for anyone else."""
+        return "M" if self.role == "master" else (self.power or "O")[0]
 
 
 class Absence(Base):
@@ -81,9 +87,13 @@ class Turn(Base):
     opened_at: Mapped[datetime]
     judged_at: Mapped[datetime | None]
     undone: Mapped[bool] = mapped_column(default=False)
+    reopened: Mapped[bool] = mapped_column(default=False)
     reminded: Mapped[bool] = mapped_column(default=False)
     graced: Mapped[bool] = mapped_column(default=False)
+    outages: Mapped[int] = mapped_column(default=0)  # that its deadline was put back for
+    awaited: Mapped[list[str]] = mapped_column(JSON, default=list)  # the powers that are late if they send nothing
     missed: Mapped[list[str]] = mapped_column(JSON, default=list)
+    options: Mapped[dict[str, Any]] = mapped_column(JSON, default=dict)  # the game's, when it was judged
     orders: Mapped[str | None] = mapped_column(deferred=True, deferred_group="judged")
     result: Mapped[str | None] = mapped_column(deferred=True, deferred_group="judged")
 
@@ -106,7 +116,7 @@ class Sheet(Base):
 
     turn_id: Mapped[int] = mapped_column(ForeignKey("turns.id"), primary_key=True)
     power: Mapped[str] = mapped_column(primary_key=True)
-    orders: Mapped[str | None]
+    orders: Mapped[str | None]  # None until the power has tried to order
     haste: Mapped[Literal["ready", "wait"] | None] = mapped_column(String)
     vote: Mapped[str | None]  # DRAW, or the power conceded to
 
@@ -119,7 +129,7 @@ class Plan(Base):
     game_id: Mapped[int] = mapped_column(ForeignKey("games.id"), primary_key=True)
     phase: Mapped[str] = mapped_column(primary_key=True)
     power: Mapped[str] = mapped_column(primary_key=True)
-    lines: Mapped[list[str]] = mapped_column(JSON)
+    mails: Mapped[list[list[str]]] = mapped_column(JSON)
 
 
 class Article(Base):

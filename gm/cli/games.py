@@ -1,0 +1,106 @@
+"""The commands that create and run games."""
+
+import json
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from gm.cli.common import open_office
+from gm.errors import GmError
+
+app = typer.Typer()
+
+GameName = Annotated[str, typer.Argument(metavar="GAME", help="The game's name.")]
+
+
+@app.command()
+def new(
+    game: GameName,
+    variant: Annotated[list[str] | None, typer.Option(metavar="NAME", help="A variant to play; repeat to mix.")] = None,
+    rule: Annotated[list[str] | None, typer.Option(metavar="KEY=VALUE", help="A house rule; may repeat.")] = None,
+    player: Annotated[list[str] | None, typer.Option(metavar="POWER=ADDRESS", help="A seat; may repeat.")] = None,
+    deadline: Annotated[str | None, typer.Option(metavar="TIME", help="The first deadline.")] = None,
+    case: Annotated[Path | None, typer.Option("--from", metavar="FILE", help="Start where a case ends.")] = None,
+) -> None:
+    """Create a game. With all its seats taken it starts at once."""
+    from gm.service.game.setup import Setup, set_up
+
+    setup = Setup(
+        game,
+        variant or [],
+        _pairs(rule, "--rule", "press=grey"),
+        _pairs(player, "--player", "France=ann@example.org"),
+        deadline,
+        _text_of(case) if case else None,
+    )
+    with open_office() as office, office.transaction() as session:
+        said = set_up(office, session, setup)
+    print(said)
+
+
+@app.command()
+def admin(
+    game: GameName,
+    commands: Annotated[list[str], typer.Argument(metavar="COMMAND...", help="The lines of a GM's mail, one each.")],
+) -> None:
+    """Give any GM's command and print the answer. Letters go out with the next round."""
+    from gm.service import desk
+
+    lines = [line for command in commands for line in command.splitlines() or [""]]
+    with open_office() as office, office.transaction() as session:
+        answer = desk.admin(office, session, game, lines)
+    if answer.text.strip():
+        print(answer.text, end="", file=sys.stderr if answer.problems else sys.stdout)
+    if answer.problems:
+        raise typer.Exit(1)
+
+
+@app.command()
+def status(
+    game: Annotated[str | None, typer.Argument(metavar="[GAME]", help="One game; else all of them.")] = None,
+    as_json: Annotated[bool, typer.Option("--json", help="For programs.")] = False,
+) -> None:
+    """Show which games need attention, or one game with every order on file."""
+    from gm.service.game import records
+    from gm.service.game.table import Table
+
+    with open_office() as office, office.reading() as session:
+        table = Table.named(office, session, game) if game is not None else None
+        if not as_json:
+            print(records.in_words(office, session, table), end="")
+        elif table:
+            print(json.dumps(records.status(table)))
+        else:
+            print(json.dumps({"games": [glance.as_json() for glance in records.glances(session, office.now())]}))
+
+
+@app.command()
+def export(game: GameName) -> None:
+    """Print a game as a case: its start, its seed and every step. It holds all the game's secrets."""
+    from gm.service.game import records
+    from gm.service.game.table import Table
+
+    with open_office() as office, office.reading() as session:
+        case, is_exact = records.export(Table.named(office, session, game))
+    print(json.dumps(case))
+    if not is_exact:
+        print("gm: a rule was changed during this game and the case has its present value", file=sys.stderr)
+
+
+def _pairs(given: list[str] | None, option: str, example: str) -> list[tuple[str, str]]:
+    pairs = [text.partition("=") for text in given or ()]
+    for key, equals, _ in pairs:
+        if not equals:
+            raise GmError(f"{option} is written like {option} {example}, not {key!r}")
+    return [(key.strip(), value.strip()) for key, _, value in pairs]
+
+
+def _text_of(file: Path) -> str:
+    try:
+        return file.read_text(encoding="utf-8-sig")
+    except OSError as error:
+        raise GmError(f"cannot read {file}: {error.strerror}") from None
+    except UnicodeError:
+        raise GmError(f"{file} is not UTF-8 text") from None

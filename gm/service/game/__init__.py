@@ -1,0 +1,1 @@
+"""A game and its life: founding, seats, turns, deadlines and the end."""

@@ -1,0 +1,105 @@
+"""Settles IF blocks on what one power can see. A fact that it cannot see is neither true nor false."""
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from functools import cached_property
+
+from gm.model.events import Bounced, Convoyed, Dislodged, Event, Moved, PieceEvent, Stood, Stranded, Supported
+from gm.model.phases import MOVEMENT
+from gm.model.value import Refusal
+from gm.service.game.table import Table
+from gm.text.commands.conditions import Condition, Fact, facts_of
+from gm.text.commands.script import Conditional, Writing
+from gm.text.names import power_named, province_named
+
+_UNIT = re.compile(r"^(?:my\s+)?(?:a|f|army|fleet)\b[\s(]*", re.IGNORECASE)
+_TO = re.compile(r"\s*(?:->|[-–—→]|\bto\b)\s*", re.IGNORECASE)
+
+
+class Outlook:
+    """A power's view of the board, and of the last moves."""
+
+    def __init__(self, table: Table, power: str) -> None:
+        self.table, self.power = table, power
+        self.state = table.view(power).state
+
+    @cached_property
+    def events(self) -> Sequence[Event]:
+        moves = self.table.last_result(MOVEMENT)
+        return self.table.view(self.power, moves).events if moves else ()
+
+    def lines(self, writings: Sequence[Writing], on_fault: Callable[[str, Refusal], None]) -> Iterator[str]:
+        """The lines that apply. A block whose condition makes no sense gives none."""
+        for writing in writings:
+            if not isinstance(writing, Conditional):
+                yield writing.line
+                continue
+            try:
+                holds = self.holds(self.checked(writing))
+            except Refusal as refusal:
+                on_fault(writing.line, refusal)
+            else:
+                yield from self.lines(writing.then if holds else writing.otherwise, on_fault)
+
+    def checked(self, block: Conditional) -> Condition:
+        """Raises `Refusal` unless the condition can be read and each name in it is known."""
+        if block.condition is None:
+            raise Refusal("desk_bad_condition")
+        for fact in facts_of(block.condition):
+            self._names(fact)
+        return block.condition
+
+    def holds(self, condition: Condition) -> bool | None:
+        if isinstance(condition, Fact):
+            return self._test(condition)
+        truths = [self.holds(part) for part in condition.parts]
+        if condition.kind == "all_of":
+            return False if False in truths else None if None in truths else True
+        some = True if True in truths else None if None in truths else False
+        return some if some is None or condition.kind == "any_of" else not some
+
+    def _names(self, fact: Fact) -> tuple[str, str]:
+        """A province, and with it a power or, for a move, its destination."""
+        if fact.place:
+            mine = fact.subject.lower() in ("i", "we")
+            return province_named(fact.place), self.power if mine else power_named(fact.subject)
+        text = _UNIT.sub("", fact.subject).replace(")", " ").strip()
+        for cut in _TO.finditer(text) if fact.kind in ("succeeds", "fails") else ():
+            with suppress(Refusal):
+                return province_named(text[: cut.start()]), province_named(text[cut.end() :])
+        return province_named(text), ""
+
+    def _test(self, fact: Fact) -> bool | None:
+        province, other = self._names(fact)
+        here = self.state.occupants.get(province, [])
+        seen = self._own_events(province)
+        match fact.kind:
+            case "empty" | "occupied":
+                found = bool(here)
+            case "in":
+                found = any(piece.power == other for piece in here)
+            case "owns":
+                found = self.state.centres.get(province) == other
+            case "attacks":
+                moves = (event for event in self.events if isinstance(event, Moved | Bounced | Stranded))
+                found = any(move.to == province and move.piece.power == other for move in moves)
+            case "dislodged":
+                found = any(isinstance(event, Dislodged) for event in seen)
+            case _:
+                found = _succeeded(seen, other)
+        known = bool(seen) if fact.kind in ("dislodged", "succeeds", "fails") else found and fact.kind != "owns"
+        if province in self.state.unseen and not known and other != self.power:
+            return None
+        return found != (fact.kind in ("empty", "fails"))
+
+    def _own_events(self, province: str) -> list[PieceEvent]:
+        """What became of the pieces that began the last moves there."""
+        kinds = Moved | Bounced | Stranded | Stood | Supported | Convoyed | Dislodged
+        return [event for event in self.events if isinstance(event, kinds) and event.piece.province == province]
+
+
+def _succeeded(events: list[PieceEvent], to: str) -> bool:
+    if to:
+        return any(isinstance(event, Moved) and event.to == to for event in events)
+    return bool(events) and not any(isinstance(event, Bounced | Stranded | Dislodged) for event in events)

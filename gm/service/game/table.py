@@ -1,0 +1,198 @@
+"""One game, as it stands within one transaction."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from datetime import datetime
+from functools import cached_property
+from typing import Any, Self
+
+from sqlalchemy import Select, select
+from sqlalchemy.orm import Session
+
+from gm.errors import GmError
+from gm.judge.filing import Filing
+from gm.judge.rules import Rules
+from gm.judge.view import MASTER, PUBLIC, View, view_of
+from gm.model import codec
+from gm.model.orders import Order
+from gm.model.phases import Phase
+from gm.model.powers import POWERS
+from gm.model.state import Result, State
+from gm.model.value import Remark
+from gm.service.game.house import House
+from gm.service.post.office import Office
+from gm.store.games import Game, Member, Position, Sheet, Turn
+from gm.variants import rules_for
+
+
+class Table:
+    """Everything is loaded when it is first asked for, and only the present phase is needed to play."""
+
+    def __init__(self, office: Office, session: Session, game: Game) -> None:
+        self.office, self.session, self.game = office, session, game
+        self.news: dict[Member, list[Remark]] = defaultdict(list)  # for each one's next letter
+
+    @classmethod
+    def find(cls, office: Office, session: Session, name: str) -> Self | None:
+        game = session.scalar(select(Game).where(Game.name == name.lower())) if name.isascii() else None
+        return cls(office, session, game) if game else None
+
+    @classmethod
+    def named(cls, office: Office, session: Session, name: str) -> Self:
+        if table := cls.find(office, session, name):
+            return table
+        raise GmError(f"there is no game called {name!r}; `gm status` lists the games")
+
+    def forget(self, *names: str) -> None:
+        """Load these afresh when they are next asked for."""
+        for name in names:
+            self.__dict__.pop(name, None)
+
+    @property
+    def name(self) -> str:
+        return self.game.name
+
+    @property
+    def has_started(self) -> bool:
+        return self.game.turn_id is not None
+
+    @property
+    def is_live(self) -> bool:
+        return self.game.stage in ("running", "paused")
+
+    @cached_property
+    def house(self) -> House:
+        return House.loads(self.game.house)
+
+    @cached_property
+    def rules(self) -> Rules:
+        return rules_for(self.game.variants, self.game.options, self.game.seed, mailed=True)
+
+    def local(self, moment: datetime) -> datetime:
+        return moment.astimezone(self.house.clock)
+
+    @property
+    def deadline(self) -> datetime | None:
+        """In the game's zone."""
+        return self.game.deadline and self.local(self.game.deadline)
+
+    # The people
+
+    @cached_property
+    def members(self) -> list[Member]:
+        """Those who are in the game now, in the order in which they came."""
+        present = select(Member).filter_by(game_id=self.game.id, departure=None).order_by(Member.id)
+        return list(self.session.scalars(present))
+
+    @property
+    def seats(self) -> dict[str, Member]:
+        held = {member.power: member for member in self.members}
+        return {power: held[power] for power in POWERS if power in held}
+
+    @property
+    def audience(self) -> list[Member]:
+        return [member for member in self.members if member.role != "master"]
+
+    @property
+    def masters(self) -> list[Member]:
+        return [self.master(address) for address in self.office.config.masters]
+
+    def master(self, address: str) -> Member:
+        """Masters come from the configuration; each gets a row when the game first needs one."""
+        found = (member for member in self.members if member.role == "master" and member.address == address)
+        return next(found, None) or self.admit(Member(role="master", address=address))
+
+    def admit(self, member: Member) -> Member:
+        members, member.game_id = self.members, self.game.id
+        self.session.add(member)
+        self.session.flush()
+        members.append(member)
+        return member
+
+    def tell(self, members: Iterable[Member], news: Remark) -> None:
+        for member in members:
+            self.news[member].append(news)
+
+    # The present phase
+
+    @cached_property
+    def turn(self) -> Turn:
+        return self.session.get_one(Turn, self.game.turn_id)
+
+    @cached_property
+    def state(self) -> State:
+        """The true position. What is written for a reader is made from `view`."""
+        last = select(Position.state).filter_by(turn_id=self.game.turn_id).order_by(Position.id.desc()).limit(1)
+        return self.read_state(self.session.scalars(last).one())
+
+    @property
+    def is_discreet(self) -> bool:
+        return self.rules.discreet(self.state)
+
+    def view(self, reader: str, result: Result | None = None) -> View:
+        """The present position, or an adjudication, as the reader may see it now."""
+        whole = self.game.stage == "over"
+        view = view_of(self.rules, result or self.state, MASTER if whole else reader, self.state)
+        return view.but(reader=reader)
+
+    @cached_property
+    def sheets(self) -> dict[str, Sheet]:
+        return {sheet.power: sheet for sheet in self.session.scalars(select(Sheet).filter_by(turn_id=self.turn.id))}
+
+    def sheet(self, power: str) -> Sheet:
+        if power not in self.sheets:
+            self.sheets[power] = Sheet(turn_id=self.turn.id, power=power)
+            self.session.add(self.sheets[power])
+        return self.sheets[power]
+
+    def orders(self, power: str) -> tuple[Order, ...]:
+        """What is on file, less any order that the GM's edits have made impossible."""
+        sheet = self.sheets.get(power)
+        if sheet is None or sheet.orders is None:
+            return ()
+        return Filing(self.rules, self.view(power).state, power).with_earlier(codec.loads(sheet.orders))
+
+    @property
+    def unheard(self) -> list[str]:
+        """The powers that would be late if the deadline were now."""
+        return [power for power in self.turn.awaited if not is_heard(self.sheets.get(power))]
+
+    # The past
+
+    def results(self, step: str | None = None) -> Iterator[Result]:
+        """Every adjudication that stands, in order; with a `step` such as "FM", only those of that phase."""
+        found = self._judged(f"{step[0]}%{step[1]}" if step else "%").order_by(Turn.id)
+        return map(self.read_result, self.session.scalars(found).all())
+
+    def last_result(self, kind: str | None = None) -> Result | None:
+        text = self.session.scalar(self._judged(f"%{kind or ''}").order_by(Turn.id.desc()).limit(1))
+        return self.read_result(text) if text else None
+
+    def result_of(self, phase: Phase) -> Result | None:
+        text = self.session.scalar(self._judged(str(phase)))
+        return self.read_result(text) if text else None
+
+    def _judged(self, pattern: str) -> Select[tuple[str | None]]:
+        standing = select(Turn.result).filter_by(game_id=self.game.id, undone=False)
+        return standing.where(Turn.judged_at.is_not(None), Turn.phase.like(pattern))
+
+    def read_state(self, text: str) -> State:
+        state: State = self._read(text)
+        return state
+
+    def read_result(self, text: str | None) -> Result:
+        result: Result = self._read(text or "")
+        return result
+
+    def _read(self, text: str) -> Any:
+        assert self.rules  # making them imports the variants, whose values the text may hold
+        return codec.loads(text)
+
+
+def is_heard(sheet: Sheet | None) -> bool:
+    """A power that tried to order is not late, even if every line was refused."""
+    return sheet is not None and (sheet.orders is not None or sheet.haste == "ready")
+
+
+def reader_of(member: Member) -> str:
+    return MASTER if member.role == "master" else member.power or PUBLIC

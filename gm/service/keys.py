@@ -1,0 +1,58 @@
+"""The secret keys in subjects."""
+
+import re
+import secrets
+from datetime import datetime, timedelta
+from typing import Literal
+
+from sqlalchemy import select
+from sqlalchemy.orm import Session
+
+from gm.store.games import Game, Key, Member
+
+ALPHABET = "abcdefghjkmnpqrstuvwxyz23456789"
+LENGTH = 10
+TRIED = 3  # keys looked up for one subject, so that one mail is not a thousand guesses
+GAMELESS_LIFE = timedelta(days=7)
+
+_TOKEN = f"[{ALPHABET}]{{{LENGTH}}}"
+_IN_SUBJECT = re.compile(rf"#\s?({_TOKEN})(?![a-z0-9])", re.IGNORECASE | re.ASCII)
+_ANYWHERE = re.compile(rf"(?<![a-z0-9]){_TOKEN}(?![a-z0-9])", re.IGNORECASE | re.ASCII)
+
+
+def key_for(session: Session, game: Game, member: Member, scope: Literal["seat", "press"], now: datetime) -> str:
+    """The member's key for the present phase, made when it is first needed."""
+    found = select(Key.token).filter_by(member_id=member.id, turn_id=game.turn_id, scope=scope, address=member.address)
+    return session.scalar(found) or _issue(
+        session, Key(address=member.address, member_id=member.id, turn_id=game.turn_id, scope=scope, issued_at=now)
+    )
+
+
+def fresh_key(
+    session: Session, held: list[str], address: str, game: Game | None, member: Member | None, now: datetime
+) -> str:
+    """A key for one mail alone. It holds the lines that wait for CONFIRM, so what is confirmed is what was shown."""
+    key = Key(address=address, scope="confirm", issued_at=now, held=held or None)
+    if game and member:
+        key.member_id, key.turn_id = member.id, game.turn_id
+    return _issue(session, key)
+
+
+def _issue(session: Session, key: Key) -> str:
+    key.token = "".join(secrets.choice(ALPHABET) for _ in range(LENGTH))
+    session.add(key)
+    return key.token
+
+
+def key_in(session: Session, subject: str, sender: str) -> Key | None:
+    """The key in a subject, if it was sent to that address. From any other it is no key at all."""
+    found = (session.get(Key, token.lower()) for token in _IN_SUBJECT.findall(subject)[:TRIED])
+    return next((key for key in found if key and key.address == sender), None)
+
+
+def without_keys(session: Session, text: str, mask: str) -> str:
+    """The text with every key masked, and whatever else is written as a key is: a guess learns nothing from it."""
+    text = _IN_SUBJECT.sub(f"#{mask}", text)
+    words = {word.lower() for word in _ANYWHERE.findall(text)}
+    real = set(session.scalars(select(Key.token).where(Key.token.in_(words)))) if words else set()
+    return _ANYWHERE.sub(lambda word: mask if word[0].lower() in real else word[0], text)

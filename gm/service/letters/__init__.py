@@ -1,0 +1,1 @@
+"""The letters that a game sends of its own accord."""

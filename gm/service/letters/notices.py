@@ -1,0 +1,54 @@
+"""Welcomes, reminders and news."""
+
+import hashlib
+
+from gm.service.game.sheets import standing
+from gm.service.game.table import Table, reader_of
+from gm.service.letters.mailing import write
+from gm.store.games import Member
+from gm.zine.report import order_form
+
+
+def seed_hash(table: Table) -> str:
+    return hashlib.sha256(table.game.seed.encode()).hexdigest()
+
+
+def masters_who_read(table: Table) -> list[Member]:
+    """A GM's copy holds every secret, so a GM who plays gets only a player's. Nobody watches over practice."""
+    playing = {member.address for member in table.audience}
+    return [] if table.game.practice else [master for master in table.masters if master.address not in playing]
+
+
+def welcome(table: Table, member: Member) -> None:
+    view, power = table.view(reader_of(member)), member.power
+    table.news.pop(member, None)
+    names = {seated: seat.name for seated, seat in table.seats.items() if seat.name and not table.house.anonymous}
+    write(
+        table,
+        member,
+        "welcome",
+        "welcome",
+        rules=table.rules,
+        practice=table.game.practice,
+        names=names,
+        form=order_form(table.office.words, table.rules, view) if power else "",
+        standing=standing(table, power) if power else None,
+        seed_hash=seed_hash(table),
+    )
+
+
+def remind(table: Table, powers: list[str]) -> None:
+    for power in powers:
+        write(
+            table, table.seats[power], "reminder", "reminder", standing=standing(table, power), late=table.turn.graced
+        )
+
+
+def send_news(table: Table) -> None:
+    """One notice for each reader, of whatever no report has carried."""
+    for member, news in table.news.items():
+        told = [item for number, item in enumerate(news) if item not in news[:number]]
+        reopened = member.power and not member.departure and any(item.code == "news_rollback" for item in news)
+        on_file = standing(table, member.power) if member.power and reopened else None
+        write(table, member, "notice", "notice", news=told, standing=on_file)
+    table.news.clear()

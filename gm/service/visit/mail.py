@@ -1,0 +1,124 @@
+"""A mail from start to finish: who wrote each part, what is done, what waits for CONFIRM, and the receipt."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from gm.mail.reading import Message, NewText
+from gm.model.value import remark
+from gm.service import limits
+from gm.service.game import sheets
+from gm.service.game.table import Table
+from gm.service.visit import obeying, passwords, receipts
+from gm.service.visit.answer import Answer, echo
+from gm.service.visit.callers import Door
+from gm.service.visit.visit import Visit
+from gm.text.commands.lines import Command, passwords_in, read_line
+from gm.text.commands.script import Entry, Text, read_script
+from gm.text.orders import is_order
+from gm.variants import rules_for
+
+MOST_PARTS = 5  # SIGNON and GAME lines in one mail
+MOST_ASIDE = 200  # lines set aside that are looked through for orders
+
+Part = tuple[Command | None, list[Entry], list[str]]
+"""A SIGNON or GAME line, the entries under it, and the lines after its SIGNOFF."""
+
+
+def handle(door: Door, message: Message, text: NewText) -> list[Visit]:
+    secrets = [word for line in text.lines for word in passwords_in(line) if len(word) >= passwords.SHORTEST]
+    parts, visits = _parts(read_script(text.lines)), []
+    for number, (heading, entries, ignored) in enumerate(parts[:MOST_PARTS], 1):
+        caller = replace(door.caller(heading, entries), passwords=secrets)
+        visit = Visit(door.office, door.session, caller, door.arrived_at)
+        visits.append(visit)
+        if caller.member and caller.proof != "none":
+            caller.member.bounced_at = None
+        _carry_out_held(visit, entries)
+        unproven = obeying.obey(visit, entries)
+        for line in ignored:
+            visit.answer.pass_over(line)
+        if number == 1:
+            _query_the_rest(visit, text)
+        if number == MOST_PARTS < len(parts):
+            visit.answer.refuse("", remark("desk_too_many_parts", most=MOST_PARTS))
+        obeying.finish(visit)
+        preview = _rehearse(visit, unproven) if unproven else None
+        is_idle = heading is None and visit.answer.is_empty and (preview is None or preview.is_empty)
+        if not (is_idle and text.sounds_away) and (caller.member or _may_answer(visit, entries)):
+            receipts.send(visit, preview, message, is_idle)
+    return visits
+
+
+def _parts(entries: list[Entry]) -> list[Part]:
+    parts: list[Part] = [(None, [], [])]
+    has_signed_off = False
+    for entry in _classic_sign_ups(entries):
+        if isinstance(entry, Command) and entry.verb in ("signon", "game") and (entry.emphatic or len(parts[0][1]) < 3):
+            parts.append((entry, [], []))
+            has_signed_off = False
+        elif isinstance(entry, Command) and entry.verb == "signoff":
+            has_signed_off = True
+        elif has_signed_off:
+            parts[-1][2].extend(entry.lines)
+        else:
+            parts[-1][1].append(Text(entry.line) if isinstance(entry, Command) and entry.verb == "game" else entry)
+    greeting = parts[0][1]
+    if parts[1:] and all(isinstance(entry, Text) and not is_order(rules_for(), entry.line) for entry in greeting):
+        parts[1][2].extend(entry.line for entry in greeting)
+        return parts[1:]
+    return parts
+
+
+def _classic_sign_ups(entries: list[Entry]) -> Iterator[Entry]:
+    """`SIGNON ?demo password` is how one joins on the classic judges."""
+    for entry in entries:
+        if isinstance(entry, Command) and entry.verb == "signon" and entry.argument.startswith("?"):
+            yield from read_script([f"JOIN {entry.argument[1:]}", *(f"SET PASSWORD {w}" for w in entry.arguments[1:])])
+        else:
+            yield entry
+
+
+def _carry_out_held(visit: Visit, entries: Sequence[Entry]) -> None:
+    key = visit.caller.key
+    if key and key.held and any(isinstance(entry, Command) and entry.verb == "confirm" for entry in entries):
+        lines, key.held = key.held, None
+        visit.uses["held"] += 1
+        visit.is_confirmed = True
+        obeying.obey(visit, read_script(lines))
+        visit.is_confirmed = False
+
+
+def _rehearse(visit: Visit, entries: list[Entry]) -> Answer:
+    """What the lines would do, found by doing it and undoing it. If they would change anything, they are held."""
+    table = visit.game and Table(visit.office, visit.session, visit.game.game)
+    caller = replace(visit.caller, proof="full", table=table, member=visit.member, key=None)
+    rehearsal = Visit(visit.office, visit.session, caller, visit.arrived_at)
+    savepoint = visit.session.begin_nested()
+    obeying.obey(rehearsal, entries)
+    obeying.show_standings(rehearsal)
+    preview = receipts.in_words(rehearsal)
+    savepoint.rollback()
+    if rehearsal.has_changed or rehearsal.held:
+        visit.held += entries
+    return preview
+
+
+def _query_the_rest(visit: Visit, text: NewText) -> None:
+    """Orders in a signature or typed into the quoted mail are not obeyed, and not dropped in silence either."""
+    visit.answer.skipped += map(echo, text.skipped_attachments)
+    aside = [line.strip().lstrip("> ") for line in text.set_aside[:MOST_ASIDE]]
+    if visit.power and visit.table.is_live:
+        on_file = visit.table.orders(visit.power)
+        for verdict in sheets.try_lines(visit.table, visit.power, aside).verdicts:
+            if any(order not in on_file for order in verdict.orders):
+                visit.answer.caution(verdict.line, remark("desk_set_aside"))
+    for line in aside:
+        if (command := read_line(line)) and command.well_formed and command.emphatic:
+            visit.answer.caution(line, remark("desk_set_aside"))
+
+
+def _may_answer(visit: Visit, entries: Sequence[Entry]) -> bool:
+    """Most mail from strangers that asks for nothing is spam, and its sender is forged."""
+    caller = visit.caller
+    asks = caller.doubt or caller.is_master or any(isinstance(entry, Command) for entry in entries)
+    return bool(asks) or limits.IDLE_STRANGER.allows(visit.session, caller.address, visit.now)

@@ -1,0 +1,68 @@
+"""The answer to a visit."""
+
+from dataclasses import replace
+
+from gm.mail.letter import Letter
+from gm.mail.reading import Message
+from gm.service import keys
+from gm.service.letters.mailing import addressed, compose, facts_of, tidy
+from gm.service.post import outbox
+from gm.service.visit import passwords
+from gm.service.visit.answer import Answer
+from gm.service.visit.visit import Visit
+from gm.text.commands.lines import Command
+from gm.text.commands.script import Entry, lines_of
+
+
+def in_words(visit: Visit) -> Answer:
+    """The answer with its text made, while the game is still as the visit left it."""
+    text = visit.office.words.render("mail/answer.txt", answer=visit.answer)
+    visit.answer.text = tidy(text)
+    return visit.answer
+
+
+def send(visit: Visit, preview: Answer | None, message: Message, is_idle: bool) -> None:
+    caller, answer = visit.caller, in_words(visit)
+    subject, text = compose(
+        visit.office,
+        "receipt",
+        **facts_of(visit.game),
+        answer=answer,
+        preview=preview,
+        is_held=bool(visit.held),
+        is_idle=is_idle,
+        doubt=caller.doubt,
+        member=visit.member,
+        is_master=caller.is_master,
+    )
+    answers = (answer, preview) if preview else (answer,)
+    is_reply = caller.address == message.sender and bool(message.message_id)
+    letter = Letter(
+        caller.address,
+        subject,
+        text,
+        "receipt",
+        pictures=tuple(picture for each in answers for picture in each.pictures),
+        attachments=tuple(file for each in answers for file in each.attachments),
+        in_reply_to=message.message_id if is_reply else None,
+        references=(*message.references[-9:], message.message_id) if is_reply else (),
+        signed=caller.proof != "none",
+    )
+    outbox.queue(visit.office, visit.session, addressed(visit.office, letter, visit.game, _key(visit)))
+
+
+def _key(visit: Visit) -> str | None:
+    game, address = visit.game.game if visit.game else None, visit.caller.address
+    member = visit.member if visit.member and visit.member.address == address and not visit.member.departure else None
+    if visit.held or (visit.caller.is_master and member is None):
+        held = lines_of([_without_password(entry) for entry in visit.held])
+        return keys.fresh_key(visit.session, held, address, game, member, visit.now)
+    return keys.key_for(visit.session, game, member, "seat", visit.now) if game and member else None
+
+
+def _without_password(entry: Entry) -> Entry:
+    """A password that waits for CONFIRM is kept as its hash. One that would be refused is not kept at all."""
+    if not isinstance(entry, Command) or entry.verb != "set_password":
+        return entry
+    is_sound = entry.well_formed and len(entry.argument) >= passwords.SHORTEST
+    return replace(entry, line=f"SET PASSWORD {passwords.hashed(entry.argument) if is_sound else ''}")
