@@ -38,20 +38,17 @@ def rules(visit: Visit, command: Command) -> None:
 
 
 def list_(visit: Visit, command: Command) -> None:
-    """Games that want players come first. An unlisted game is shown only to its own people."""
-    session = visit.session
-    own = set(session.scalars(select(Member.game_id).filter_by(address=visit.caller.address, departure=None)))
-    players = select(func.count()).where(Member.game_id == Game.id).filter_by(role="player", departure=None)
-    shown = []
-    for stage in "forming", "running", "paused":
-        for game, count in session.execute(
-            select(Game, players.scalar_subquery())
-            .filter_by(stage=stage, practice=False)
-            .order_by(Game.id.desc())
-            .limit(LISTED)
-        ):
-            if House.loads(game.house).listed or game.id in own or visit.caller.is_master:
-                shown.append((game, count))
+    """Games that want players come first. An unlisted game is shown only to a GM."""
+    seated = Member.game_id == Game.id, Member.role == "player", Member.departure.is_(None)
+    games = select(Game, select(func.count()).where(*seated).scalar_subquery()).where(~Game.practice)
+    shown = [
+        (game, players)
+        for stage in ("forming", "running", "paused")
+        for game, players in visit.session.execute(
+            games.where(Game.stage == stage).order_by(Game.id.desc()).limit(LISTED)
+        )
+        if House.loads(game.house).listed or visit.caller.is_master
+    ]
     visit.show("list", games=shown[:LISTED])
 
 
