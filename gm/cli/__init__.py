@@ -7,7 +7,7 @@ from typing import Annotated, Any
 import typer
 from typer.core import TyperGroup
 
-from gm.cli import care, common, demo, games, play, post
+from gm.cli import care, common, demo, games, play, post, zine
 from gm.errors import GmError
 
 
@@ -62,7 +62,7 @@ def gm(
     common.options.config = config
 
 
-for commands in (demo, games, play, post, care):
+for commands in (demo, games, play, post, care, zine):
     app.add_typer(commands.app)
 
 

@@ -19,8 +19,9 @@ class NoMap(GmError):
 
 def map_of(words: Words, rules: Rules, view: View) -> Picture:
     """Readers who see the same share one drawing."""
+    name = f"map-{view.before.phase}" if view.events else "map"
     try:
-        return Picture("map", _draw(words, rules, codec.dumps(view.but(reader=PUBLIC))))
+        return Picture(name, _draw(words, rules, codec.dumps(view.but(reader=PUBLIC))))
     except Exception as error:
         log.exception("the map of %s could not be drawn", view.before.phase)
         raise NoMap(f"the map could not be drawn ({type(error).__name__}: {error})") from error

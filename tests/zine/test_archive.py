@@ -84,7 +84,7 @@ def test_a_browser_shows_the_archive_and_the_mail_on_a_phone_and_a_desk(game, si
     issue, view = issues[-1]
     mail = render(WORDS, rules, view.but(reader="RUSSIA"), issue, Reply("gm@example.org", "demo"))
     shutil.copytree(site, tmp_path, dirs_exist_ok=True)
-    (tmp_path / "mail.html").write_text(mail.html.replace("cid:map", "maps/start.svg"))
+    (tmp_path / "mail.html").write_text(mail.html.replace(f"cid:{mail.pictures[0].name}", "maps/start.svg"))
     names = "index.html", "start.html", "F1902M.html", "mail.html"
     frames = "".join(f'<iframe src="{name}" width="{width}"></iframe>' for name in names for width in (360, 1200))
     (tmp_path / "probe.html").write_text(PROBE % frames)

@@ -142,7 +142,7 @@ def test_players_text_stays_text():
         WORDS, *judged(BURGUNDY, ROUT), Issue(typed, zine=typed * 3, editorial=typed, press=(press,), notices=(typed,))
     )
     page = LexborHTMLParser(copy.html)
-    assert [image.attributes["src"] for image in page.css("img")] == ["cid:map"]
+    assert [image.attributes["src"] for image in page.css("img")] == ["cid:map-S1901M"]
     assert page.body.text().count(typed) == 8
     assert f"  : {typed}\n" in copy.text
     assert "\n  : A PAR H\n" in copy.text

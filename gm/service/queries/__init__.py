@@ -130,7 +130,7 @@ def _summary(question: Question) -> Answer:
 
 def _issue(table: Table) -> Issue:
     ending = None if table.is_live else Ending(tuple(table.game.victors))
-    return Issue(table.name, deadline=table.deadline if table.game.stage == "running" else None, ending=ending)
+    return Issue(table.name, ending=ending)
 
 
 _VERBS: dict[str, Callable[[Question], Answer]] = {
