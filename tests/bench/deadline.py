@@ -60,13 +60,13 @@ def measure(file, deadline):
     with closing(Office(config.load(file), deadline)) as office:
         outbox = office.config.outbox.path / "new"
         before = set(outbox.iterdir())
-        start = time.perf_counter()
+        start, used = time.perf_counter(), time.process_time()
         tick(office)
-        seconds = time.perf_counter() - start
+        seconds, used = time.perf_counter() - start, time.process_time() - used
         sent = [path.read_bytes() for path in set(outbox.iterdir()) - before]
     reports = [raw for raw in sent if b"X-GM-Kind: report" in raw and b"image/png" in raw]
     peak = max(resource.getrusage(who).ru_maxrss for who in (resource.RUSAGE_SELF, resource.RUSAGE_CHILDREN))
-    return seconds, peak / 1024, len(reports), max(map(len, reports)) / 1000
+    return seconds, used, peak / 1024, len(reports), max(map(len, reports)) / 1000
 
 
 def main():
@@ -75,9 +75,9 @@ def main():
             file = Path(folder, "config.toml")
             deadline, maps = prepare(file, names)
             command = [sys.executable, "-m", "tests.bench.deadline", file, deadline.isoformat()]
-            seconds, megabytes, reports, largest = json.loads(subprocess.check_output(command))
+            seconds, used, megabytes, reports, largest = json.loads(subprocess.check_output(command))
         print(f"{' + '.join(names) or 'standard'}: {reports} reports, {maps} different maps")
-        print(f"  deadline      {seconds:6.2f} s   target {1 if maps == 1 else 3} s")
+        print(f"  deadline      {seconds:6.2f} s   target {1 if maps == 1 else 3} s ({used:.2f} s of CPU)")
         print(f"  peak memory   {megabytes:6.0f} MB  target 250 MB")
         print(f"  largest mail  {largest:6.0f} kB  target 400 kB")
 

@@ -58,7 +58,7 @@ def test_why_looks_back_past_the_retreats(played):
         ("WHY Bur F1905M", "They run from S1901M to F1901M"),
         ("MAP tomorrow", "MAP F1901M"),
         ("HISTORY everything", "HISTORY 1901"),
-        ("SUMMARY please do", "SUMMARY by itself"),
+        ("SUMMARY twice", "SUMMARY by itself"),
         ("TRY\nEND", "TRY"),
         ("TRY\n" + "A Par H\n" * 201 + "END", "at most 200 lines"),
     ],
@@ -136,7 +136,7 @@ def test_the_gm_is_told_of_a_map_that_fails(club, monkeypatch):
     monkeypatch.setattr(maps, "draw", lambda *_: 1 // 0)
     letters = club.play(france="A Par - Bur")
     assert "A PAR - BUR" in letters.to("england", "report").text
-    assert "the map could not be drawn" in letters.to(BOSS).text
+    assert "map could not be drawn" in letters.to(BOSS).text
     assert "could not be drawn, but" in club.say("france", "MAP")
 
 

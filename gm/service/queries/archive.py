@@ -37,7 +37,7 @@ def _printed(table: Table) -> list[tuple[int, Result]]:
         events = tuple(event for result in results for event in result.events)
         printed.append((called_in + 1, Result(results[0].before, events, results[-1].state)))
     start = printed[0][1].before if printed else table.state
-    printed.insert(0, (1, Result(start, (), start)))
+    printed.insert(0, (0, Result(start, (), start)))
     if not table.is_live and table.game.ending not in ("solo", "last_year"):
         printed.append((table.turn.issue + 1, Result(table.state, (), table.state)))
     return printed
