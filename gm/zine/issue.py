@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from datetime import datetime
 
+from gm.model.orders import Order
 from gm.model.value import Remark
 
 
@@ -32,6 +33,7 @@ class Issue:
     editorial: str = ""
     press: tuple[Press, ...] = ()
     notices: tuple[Remark | str, ...] = ()  # from the GM's desk: a new player, a rollback, a vote
+    on_file: tuple[Order, ...] = ()  # the reader's orders for the next phase, sent ahead
     ending: Ending | None = None
     players: Mapping[str, str] = field(default_factory=dict)  # who plays each power, if that may be told
     seed_hash: str = ""  # in the first issue

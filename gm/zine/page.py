@@ -140,11 +140,14 @@ class Page:
 
     @cached_property
     def duties(self) -> list[Duty]:
-        return duties(self.rules, self.view.state, self.power) if self.power and not self.over else []
+        """What the reader's orders on file leave open."""
+        if self.over or not self.power:
+            return []
+        return duties(self.rules, self.view.state, self.power, self.issue.on_file)
 
     @cached_property
     def form(self) -> list[str]:
-        """Legal orders for the reader's duties, to be edited."""
+        """The orders on file, and a legal one for each piece that is left, to be edited."""
         return [line.text for line in self.part("form")]
 
     @cached_property

@@ -117,6 +117,16 @@ def test_the_form_orders_nothing_until_it_is_copied_or_opened(club):
     assert club.orders("france") == ["A BUR H", "A MAR - SPA", "F BRE H"]
 
 
+def test_orders_sent_ahead_stand_in_the_form(club):
+    club.start()
+    ahead = "A Par - Bur\nPHASE F1901M\nA Bur - Bel"
+    letters = club.play(france=ahead, italy="PHASE F1901M\nA Ven H\nA Rom H\nF Nap - Ion")
+    assert "You sent one order ahead. Order F BRE and A MAR." in letters.to("france", "report").text
+    assert "A BUR - BEL F BRE H A MAR H" in letters.to("france", "report").text
+    assert "ITALY, YOUR ORDERS ARE IN" in letters.to("italy", "report").text
+    assert "BEL" not in letters.to("italy", "report").text.partition("ORDER FORM")[2]
+
+
 def test_the_whole_mail_is_small_and_shows_its_own_map(club):
     club.start()
     club.play(france="A Par - Bur")

@@ -20,7 +20,8 @@ def publish(table: Table, number: int, result: Result | None) -> None:
     played = result.before.phase if result else None
     faults: set[str] = set()
     for member in (*table.audience, *notices.masters_who_read(table)):
-        own = replace(issue, notices=(*issue.notices, *table.news.pop(member, ())))
+        on_file = table.orders(member.power) if member.power else ()
+        own = replace(issue, notices=(*issue.notices, *table.news.pop(member, ())), on_file=on_file)
         key = key_of(table, member)
         reply = Reply(office.config.address, keyed(office, table.turn.phase, table.name, key))
         report = render(office.words, table.rules, table.view(reader_of(member), result), own, reply)
