@@ -126,3 +126,16 @@ def restore(file: Annotated[Path, typer.Argument(help="The backup.")]) -> None:
             aside = backup.restore(file, database, datetime.now(UTC))
     print(f"Restored {file}." + (f" The database that was there is now {aside}." if aside else ""))
     print("The next round fetches again the mail that has come since the backup was made.")
+
+
+@app.command()
+def verify(game: str) -> None:
+    """Replay every phase of a game from its stored orders, and compare."""
+    from gm.service.game.table import Table
+    from gm.service.post.replay import replay
+
+    with open_office() as office, office.reading() as session:
+        phases = list(replay(Table.named(office, session, game)))
+    if faults := [f"{phase.phase}: {phase.fault}" for phase in phases if phase.fault]:
+        raise GmError(f"{game} does not replay as it was stored. {'; '.join(faults)}")
+    print(f"{game}: {sum(phase.is_judged for phase in phases)} phase(s) replayed, each with the stored result.")
