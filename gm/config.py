@@ -52,6 +52,7 @@ class Config(Section):
     database: Place = Path("gm.db")
     zine: str = "The Dispatch"
     timezone: Annotated[str, AfterValidator(_zone)] = "UTC"
+    maps: bool = True
     templates: Place | None = None
     inbox: MaildirInbox | ImapInbox = Field(discriminator="kind")
     outbox: MaildirOutbox | SmtpOutbox = Field(discriminator="kind")

@@ -57,16 +57,17 @@ def compose(
 def _body(letter: Letter, message_id: str, pngs: Mapping[str, bytes | None]) -> Message:
     html, shown, attached = letter.html, [], []
     for number, (name, png) in enumerate(pngs.items()):
+        file_name = name.removesuffix(".png") + ".png"
         source = re.compile(rf"""(?<=src=["'])cid:{re.escape(name)}(?=["'])""")
         if png is None:
             html = html and re.sub(rf"<img\b[^<>]*{source.pattern}[^<>]*>", "", html)
         elif html and source.search(html):
             content_id = f"{number}.{message_id.strip('<>')}"  # in a thread, clients mix up pictures of one name
             html = source.sub(f"cid:{content_id}", html)
-            shown.append(_file(name, "image/png", png, "inline"))
+            shown.append(_file(file_name, "image/png", png, "inline"))
             shown[-1]["Content-ID"] = f"<{content_id}>"
         else:
-            attached.append(_file(name, "image/png", png, "attachment"))
+            attached.append(_file(file_name, "image/png", png, "attachment"))
     attached += [_file(file.name, file.media_type, file.content, "attachment") for file in letter.attachments]
     body = _text(letter.text, "plain")
     if html:

@@ -38,3 +38,4 @@ class Issue:
     players: Mapping[str, str] = field(default_factory=dict)  # who plays each power, if that may be told
     seed_hash: str = ""  # in the first issue
     seed: str = ""  # in the last
+    has_map: bool = True

@@ -40,7 +40,7 @@ def render(words: Words, rules: Rules, view: View, issue: Issue, reply: Reply | 
     pictures: tuple[Picture, ...] = ()
     faults = []
     try:
-        pictures = (map_of(words, rules, view),)
+        pictures = (map_of(words, rules, view),) if issue.has_map else ()
     except NoMap as error:
         faults.append(str(error))
     text, html = page.as_text("report/report.txt"), _html(page, pictures, reply)

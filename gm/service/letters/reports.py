@@ -44,6 +44,7 @@ def issue_of(table: Table, number: int, is_latest: bool = False) -> Issue:
         game=game.name,
         number=number,
         zine=table.house.zine,
+        has_map=table.office.config.maps,
         deadline=table.deadline if is_latest and game.stage == "running" else None,
         editorial="\n\n".join(article.text for article in articles if article.column == "editorial"),
         press=tuple(_press(table, article) for article in articles if article.column != "editorial"),

@@ -124,7 +124,9 @@ def _park(office: Office, number: int, error: Exception) -> None:
         count = session.scalar(select(func.count()).where(*lately)) or 0
         if count <= PARKING_NOTICES_PER_DAY:
             facts = {"number": number, "sender": _for_the_log(sender), "fault": troubles.whereabouts(error)}
-            outbox.tell_masters(office, session, "post/parked.txt", None, last=count == PARKING_NOTICES_PER_DAY, **facts)
+            outbox.tell_masters(
+                office, session, "post/parked.txt", None, last=count == PARKING_NOTICES_PER_DAY, **facts
+            )
         if message and not message.machine and _can_be_answered(office, sender):
             outbox.answering(session, sender)
             outbox.tell(office, session, sender, "post/parked_answer.txt")

@@ -87,7 +87,8 @@ def test_an_installation_can_be_moved(post, tmp_path):
 
 
 @pytest.mark.parametrize(
-    "headers", [{"Auto_Submitted": "auto-replied"}, {"List_Id": "<dip.example.org>"}, {"From": "gm@example.org"}, {"From": ""}]
+    "headers",
+    [{"Auto_Submitted": "auto-replied"}, {"List_Id": "<dip.example.org>"}, {"From": "gm@example.org"}, {"From": ""}],
 )
 def test_machines_are_neither_answered_nor_obeyed(post, headers):
     assert (post.mail("france", "A Par - Bur", **headers), post.orders("france")) == ([], [])
@@ -216,7 +217,9 @@ def test_the_log_has_a_line_for_each_mail_and_deadline_and_no_secret(post, caplo
     post.mail("france", "SIGNON Fdemo opensesame\nA Par - Bur", subject="orders")
     post.pass_deadline()
     lines = [line for line in caplog.messages if not line.startswith("sent")]
-    assert [line.partition(":")[0] for line in lines] == [f"mail {n} from france@example.org" for n in (1, 2)] + ["demo"]
+    assert [line.partition(":")[0] for line in lines] == [f"mail {n} from france@example.org" for n in (1, 2)] + [
+        "demo"
+    ]
     with post.office.reading() as session:
         keys = session.connection().exec_driver_sql("SELECT token FROM keys").scalars().all()
     assert not re.search("|".join(["opensesame", "Bur", *keys]), "\n".join(caplog.messages), re.IGNORECASE)
