@@ -29,7 +29,7 @@ class PostalClub(Club):
 
     def write(self, who, text, subject=None, **headers):
         subject = f"Re: {self.subjects.get(address(who), '')}" if subject is None else subject
-        usual = {"From": address(who), "Subject": subject, "Message-ID": make_msgid(domain="example.org")}
+        usual = {"From": address(who), "Subject": subject, "Message_ID": make_msgid(domain="example.org")}
         head = "".join(f"{name.replace('_', '-')}: {value}\n" for name, value in (usual | headers).items())
         return f"{head}Content-Type: text/plain; charset=utf-8\n\n{text}\n".encode()
 

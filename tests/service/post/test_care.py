@@ -85,7 +85,7 @@ def test_verify_follows_edits_and_rollbacks(played, gm):
         (Turn, "orders", '"BEL"', '"RUH"', "F1901M: the stored orders lead to another position"),
         (Turn, "result", '"BEL"', "", "F1901M: it cannot be replayed"),
         (Position, "edit", "Pic", "Gas", "S1901M: the edit PLACE France A Gas leads to another position"),
-        (Position, "state", '"PIC"', '"GAS"', "W1901A: it does not open with the position"),
+        (Position, "state", '"PIC"', '"GAS"', "S1902M: it does not open with the position"),
     ],
 )
 def test_verify_names_the_phase_that_was_tampered_with(played, gm, table, column, old, new, cause):

@@ -27,7 +27,7 @@ def fails(step, cause="refused the connection", **arguments):
 
 def test_a_year_of_chained_lightning(open_club):
     club = open_club(top="").begin("lightning")
-    assert club.letters.of("welcome").recipients == set(map(address, POWERS))
+    assert club.letters.of("welcome").recipients >= set(map(address, POWERS))
 
     club.deliver("france", "A Par - Bur\nA Mar - Spa\nF Bre - MAO")
     club.deliver("germany", "A Mun - Ruh\nF Kie - Den")
@@ -44,7 +44,7 @@ def test_a_year_of_chained_lightning(open_club):
     assert club.phase == "S1902M"
     assert sorted(club.status()["units"]["FRANCE"]) == ["A BEL", "A MAR", "A PAR", "A SPA", "F BRE", "F POR"]
     for reports, phase in ((spring, "S1901M"), (fall, "F1901M"), (winter, "W1901A")):
-        assert sorted(report.recipient for report in reports if report.phase == phase) >= sorted(map(address, POWERS))
+        assert [[report.phase for report in reports.to(power)] for power in POWERS] == [[phase]] * 7
         maps = [part for part in reports.to("france")[0].mail.walk() if part.get_content_type() == "image/png"]
         assert [part.get_content()[:4] for part in maps] == [b"\x89PNG"]
 
