@@ -58,7 +58,7 @@ class Message:
             new.pop()
         return NewText(
             lines=tuple(dropwhile(lambda line: not line, new)),
-            set_aside=tuple(filter(None, aside)),
+            set_aside=tuple(line for line in aside if any(map(str.isalnum, line))),
             skipped_attachments=tuple(self.content.skipped),
             sounds_away=machines.speaks_of_absence(self.subject, new),
         )

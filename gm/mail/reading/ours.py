@@ -102,11 +102,11 @@ def likeness_to(ours: Iterable[Sent], quote: Iterable[tuple[int, Line, bool]]) -
 
 
 def start_of_ours(ours: Iterable[Sent], lines: Sequence[Line]) -> int | None:
-    """The number of the first line at which one of our mails begins without a quote mark."""
+    """The number of the first line at which one of our mails begins, unless it is also there in a marked quote."""
     keys = [letters(line.text) for line in lines]
     numbers = {place: number for number, place in enumerate(accumulate(map(len, keys), initial=0))}
     text = "".join(keys)
     openings = (sent.letters[:_OPENING] for sent in ours)
-    places = (text.find(opening) for opening in openings if len(opening) >= _TELLING)
-    starts = (numbers[place] for place in places if place in numbers)
-    return min((number for number in starts if not lines[number].depth), default=None)
+    places = [find(opening) for opening in openings if len(opening) >= _TELLING for find in (text.find, text.rfind)]
+    starts = [numbers[place] for place in places if place in numbers]
+    return None if any(lines[number].depth for number in starts) else min(starts, default=None)

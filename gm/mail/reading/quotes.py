@@ -24,7 +24,8 @@ def sort_lines(text: list[Line], ours: Sequence[Sent]) -> list[tuple[Line, Verdi
     starts = {heading.start for heading in headings}
     in_heading = {at for heading in headings for at in range(heading.start, heading.stop)}
     unmarked = next((each.start for each in headings if _opens_unmarked_quote(each, lines, starts)), len(lines))
-    pasted = start_of_ours(ours, lines[:unmarked])
+    # Beside a proper quote, our words are there because the writer copied them to use.
+    pasted = None if headings else start_of_ours(ours, lines)
     if pasted is not None:
         unmarked = pasted
     quoted = [line.depth > 0 or at >= unmarked for at, line in enumerate(lines)]

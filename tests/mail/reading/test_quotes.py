@@ -116,6 +116,11 @@ def test_our_mail_pasted_with_no_sign_of_quoting_is_set_aside():
     assert "A VIE H" in text.set_aside
 
 
+@pytest.mark.parametrize("quote", [rows(WROTE, marked(OURS)), rows(*FIELDS, "", OURS), marked(OURS)])
+def test_our_whole_mail_copied_above_its_quote_counts(quote):
+    assert written(OURS.replace("A VIE H", ORDERS[0]) + "\n" + quote)[-3] == ORDERS[0]
+
+
 @pytest.mark.parametrize("mark", [">", "> ", " > ", ">> ", "> > ", "| ", ": ", "GM> "])
 def test_quote_marks(mark):
     assert written(rows(WROTE, marked("A VIE H\nF TRI H", mark), "", *ORDERS), ours=()) == ORDERS

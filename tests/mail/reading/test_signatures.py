@@ -6,9 +6,7 @@ from tests.mail.reading.clients import ORDERS, OURS, WROTE, divs, html, marked, 
 
 @pytest.mark.parametrize("delimiter", ["-- ", "--", "--\xa0"])
 def test_a_signature_is_set_aside(delimiter):
-    assert new_text(rows(*ORDERS, "", delimiter, "Karl", "A Vie - Tyr")) == NewText(
-        ORDERS, ("--", "Karl", "A Vie - Tyr")
-    )
+    assert new_text(rows(*ORDERS, "", delimiter, "Karl", "A Vie - Tyr")) == NewText(ORDERS, ("Karl", "A Vie - Tyr"))
 
 
 def test_a_signature_ends_at_the_quote():

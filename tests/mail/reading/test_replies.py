@@ -1,0 +1,49 @@
+"""Replies to the mails that gm really sends, from the raw bytes to the orders on file."""
+
+import pytest
+
+from gm.mail.reading import read
+from gm.mail.transport import Arrival
+from gm.service.post import intake
+from tests.mail.reading.clients import CLIENTS, HTML_CLIENTS, ORDERS, gmail, mail, outlook_desktop, plain_above, rows
+
+ON_FILE = sorted(order.upper() for order in ORDERS)
+
+
+def reply(club, letter, content, **headers):
+    """Answer a letter to Austria: the letters that come of it."""
+    raw = mail(content, Subject=f"Re: {letter.subject}", In_Reply_To=letter.message_id, **headers)
+    with club.office.transaction() as session:
+        intake.store(club.office, session, [Arrival(raw, club.now, len(raw))])
+    return club.tick()
+
+
+def test_every_client_quotes_every_letter_without_a_trace(club):
+    club.start()
+    club.mail("austria", rows("Hello", *ORDERS[:2], "A Bud - Moon"))
+    club.mail("italy", "PRESS TO Austria\nTry this:\nA Vie - Boh\n> F Tri H\nENDPRESS")
+    club.pass_deadline()
+    letters = club.letters.to("austria")
+    assert {"welcome", "receipt", "press", "report"} <= {letter.kind for letter in letters}
+    for letter in letters:
+        ours = [text for text in (letter.text, letter.html) if text]
+        for quoted, clients in zip(ours, (CLIENTS, HTML_CLIENTS), strict=False):
+            for client in clients:
+                text = read(mail(client(ORDERS, quoted))).new_text(ours)
+                worded = tuple(line for line in text.lines if line.strip("=-"))  # the end of a wrapped rule is harmless
+                assert (worded, text.set_aside) == (ORDERS, ()), (letter.kind, client.__name__)
+
+
+@pytest.mark.parametrize("client", [gmail, outlook_desktop, plain_above])
+def test_a_turn_by_reply(club, client):
+    [welcome] = club.start().to("austria", "welcome")
+    [receipt] = reply(club, welcome, client(ORDERS, welcome.html or welcome.text))
+    assert club.orders("austria") == ON_FILE
+
+    reply(club, receipt, client(["F Tri - Adr"], receipt.text))
+    reply(club, receipt, client(["Thanks"], receipt.text))
+    assert club.orders("austria") == [*ON_FILE[:2], "F TRI - ADR"]
+
+    [report] = club.pass_deadline().to("austria", "report")
+    reply(club, report, client(["A Gal - War"], report.html or report.text))
+    assert club.orders("austria") == ["A GAL - WAR"]
