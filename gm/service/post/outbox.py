@@ -4,7 +4,7 @@ import hashlib
 import logging
 import secrets
 import zlib
-from collections.abc import Collection
+from collections.abc import Sequence
 from dataclasses import replace
 from datetime import timedelta
 
@@ -30,6 +30,9 @@ _ANSWERS_GIVEN = select(
     Outgoing.queued_at > bindparam("day_ago"),
     Outgoing.answers == bindparam("writer"),
 )
+_TEXTS = select(Outgoing.text, Outgoing.html).where(Outgoing.recipient == bindparam("to"))
+_PARENT = _TEXTS.where(Outgoing.message_id == bindparam("parent"), Outgoing.text != "")
+_LATEST = _TEXTS.order_by(Outgoing.queued_at.desc(), Outgoing.id.desc()).limit(bindparam("count"))
 
 
 def queue(office: Office, session: Session, letter: Letter) -> None:
@@ -60,19 +63,12 @@ def tell_masters(office: Office, session: Session, template: str, /, game: str |
         tell(office, session, master, template, game, **values)
 
 
-def last_texts(session: Session, address: str, references: Collection[str] = (), count: int = 10) -> list[str]:
-    """The text and HTML of the letters to an address that a reply is likely to quote: those it names, and the last."""
-    letters = (
-        select(Outgoing.id, Outgoing.text, Outgoing.html)
-        .where(Outgoing.recipient == address.lower())
-        .order_by(Outgoing.queued_at.desc(), Outgoing.id.desc())
-        .limit(count)
-    )
-    found = session.execute(letters).all()
-    if references:
-        named = letters.where(Outgoing.message_id.in_([_storable(name) for name in references][-50:]))
-        found = [*found, *(letter for letter in session.execute(named) if letter not in found)]
-    return [part for letter in found for part in (letter.text, letter.html) if part]
+def last_texts(session: Session, address: str, references: Sequence[str] = (), count: int = 10) -> list[str]:
+    """The text and HTML that a reply is likely to quote: of the letter that it answers, else of the last few."""
+    connection, to = session.connection(), {"to": address.lower()}
+    found = connection.execute(_PARENT, to | {"parent": _storable(references[-1])}).all() if references else None
+    found = found or connection.execute(_LATEST, to | {"count": count}).all()
+    return [part for letter in found for part in letter if part]
 
 
 def _within_the_cap(office: Office, session: Session, letter: Letter, writer: Writer) -> Letter | None:
