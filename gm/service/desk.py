@@ -1,12 +1,14 @@
 """What the round and the command line ask of the games. Each call is part of the caller's transaction."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from datetime import datetime
 from typing import NamedTuple
 
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
+from gm.errors import GmError
 from gm.mail.letter import Letter
 from gm.mail.reading import Message, Unreadable
 from gm.model.value import remark
@@ -103,6 +105,7 @@ def fail(office: Office, session: Session, game_id: int, fault: str) -> None:
 def outage(office: Office, session: Session, since: datetime, until: datetime) -> None:
     """Mail did not flow between these times: give time to order in each game whose deadline has come or is near."""
     for game in session.scalars(select(Game).where(Game.stage == "running", Game.deadline < until + clock.DAY)).all():
-        table = Table(office, session, game)
-        clock.allow_for_outage(table, until - since)
-        notices.send_news(table)
+        with suppress(GmError), session.begin_nested():  # a damaged game is paused when its turn comes
+            table = Table(office, session, game)
+            clock.allow_for_outage(table, until - since)
+            notices.send_news(table)

@@ -130,6 +130,7 @@ class Plan(Base):
     phase: Mapped[str] = mapped_column(primary_key=True)
     power: Mapped[str] = mapped_column(primary_key=True)
     mails: Mapped[list[list[str]]] = mapped_column(JSON)
+    filed: Mapped[int] = mapped_column(default=0)  # how many of them were read when the phase last opened
 
 
 class Article(Base):

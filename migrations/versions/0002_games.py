@@ -114,6 +114,7 @@ def upgrade() -> None:
         sa.Column("phase", sa.String, nullable=False),
         sa.Column("power", sa.String, nullable=False),
         sa.Column("mails", sa.JSON, nullable=False),
+        sa.Column("filed", sa.Integer, nullable=False),
         sa.PrimaryKeyConstraint("game_id", "phase", "power", name="pk_plans"),
         sa.ForeignKeyConstraint(["game_id"], ["games.id"], name="fk_plans_game_id"),
     )

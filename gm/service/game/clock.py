@@ -37,7 +37,7 @@ def next_deadline(table: Table) -> datetime:
 
 def clear_of_absences(table: Table, deadline: datetime) -> datetime:
     """The first day, at the same hour, when nobody is away."""
-    present = [seat.id for power, seat in table.seats.items() if power in contenders(table)]
+    present = [table.seats[power].id for power in contenders(table)]
     coming = select(Absence).filter_by(game_id=table.game.id).where(Absence.until >= deadline)
     for absence in table.session.scalars(coming.where(Absence.member_id.in_(present)).order_by(Absence.since)):
         while absence.since <= deadline <= absence.until:

@@ -19,7 +19,7 @@ from gm.service.game.table import Table
 from gm.service.letters import notices
 from gm.service.post.office import Office
 from gm.store.games import Game
-from gm.variants import rules_for
+from gm.variants import rules_for, variant_named
 
 _NAME = re.compile(r"[a-z0-9][a-z0-9_-]{0,31}")
 
@@ -32,7 +32,7 @@ def found(office: Office, session: Session, name: str, variants: Sequence[str] =
     game = Game(
         name=name.lower(),
         created_at=office.now(),
-        variants=list(rules_for(variants).names),
+        variants=list(rules_for(_whole_titles(variants)).names),
         options={},
         house=House(office.config.zine, office.config.timezone).dumps(),
         seed=seed or secrets.token_hex(16),
@@ -40,6 +40,17 @@ def found(office: Office, session: Session, name: str, variants: Sequence[str] =
     session.add(game)
     session.flush()
     return Table(office, session, game)
+
+
+def _whole_titles(words: Sequence[str]) -> list[str]:
+    """`Shell Shock` is one variant."""
+    names: list[str] = []
+    for word in words:
+        try:
+            names[-1] = variant_named(f"{names[-1]} {word}").name
+        except (GmError, IndexError):
+            names.append(word)
+    return [name for name in names if name.lower() not in ("and", "with", "+")]
 
 
 def set_rule(table: Table, key: str, text: str) -> str:
@@ -61,7 +72,7 @@ def set_rule(table: Table, key: str, text: str) -> str:
         raise GmError(f"this game has no rule {key!r}; {hint}")
     setting = rules_for(game.variants, {key: text}).options[key]
     game.options = {**game.options, key: setting}
-    table.forget("rules")
+    del table.rules
     return key
 
 

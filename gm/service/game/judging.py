@@ -40,8 +40,8 @@ def attend(table: Table, drained_at: datetime) -> str:
 
 def judge(table: Table) -> None:
     """Adjudicate the phase, and in a two-season game all that rides with it; then publish."""
-    issue = table.turn.issue
     _count_misses(table)
+    issue, missed = table.turn.issue, table.turn.missed
     result = _play(table, issue)
     while table.house.two_season and table.state.phase.kind != MOVEMENT and not endings.outcome(table):
         more = _play(table, issue)
@@ -50,7 +50,7 @@ def judge(table: Table) -> None:
         endings.finish(table, *outcome, result=result)
     else:
         clock.start_phase(table)
-        seats.call_standbys(table)
+        seats.call_standbys(table, missed)
         _pause_if_deserted(table)
         reports.publish(table, issue + 1, result)
     table.turn.issue = issue + 1

@@ -68,14 +68,14 @@ def glances(session: Session, now: datetime, *where: Any) -> list[Glance]:
         awaited = turn.awaited if turn and game.stage != "over" else []
         glance = Glance(
             game,
-            turn and turn.phase,
+            turn.phase if turn else None,
             game.deadline and game.deadline.astimezone(House.loads(game.house).clock),
             len(players[game.id]),
             [power for power in awaited if power in seats and (turn.id, power) not in heard],
             [power for power in awaited if power not in seats],
             [power for power in awaited if power in seats and seats[power].misses],
             [power for power, seat in seats.items() if seat.bounced_at],
-            game.stage == "running" and game.deadline < now,
+            game.stage == "running" and game.deadline is not None and game.deadline < now,
         )
         found.append(glance)
     return sorted(found, key=lambda one: (not one.needs_attention, one.game.stage == "over", one.game.name))

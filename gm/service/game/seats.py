@@ -30,21 +30,21 @@ def dismiss(table: Table, member: Member, departure: Departure) -> None:
     """Their keys and password stop working. Their orders stand until the next holder changes them."""
     member.departure = departure
     table.members.remove(member)
+    if departure not in ("left", "resigned"):
+        table.tell([member], remark("news_unseated", power=member.power, departure=departure))
     if not (member.power and table.is_live):
         return
     member.last_phase = table.turn.phase
     sheet = table.sheet(member.power)
     sheet.haste = sheet.vote = None
     sheets.drop_plans(table, member.power)
-    if departure != "resigned":
-        table.tell([member], remark("news_unseated", power=member.power, departure=departure))
 
 
 def vacate(table: Table, power: str, departure: Departure) -> None:
     """The first standby takes over, if there is one."""
     is_quiet = departure == "dropped" and table.is_discreet
     dismiss(table, table.seats[power], departure)
-    if table.is_live and table.state.is_alive(power):
+    if table.is_live and table.state.is_alive(power) and not table.game.practice:
         if waiting := standbys(table):
             seat(table, waiting[0], power, is_quiet)
         else:
@@ -75,10 +75,10 @@ def standbys(table: Table) -> list[Member]:
     return [member for member in table.members if member.role == "standby"]
 
 
-def call_standbys(table: Table) -> None:
+def call_standbys(table: Table, missed: list[str]) -> None:
     """After an adjudication: replace who has missed too many deadlines, and warn a standby when it is one short."""
     most = table.house.misses
-    absent = [(power, seat) for power, seat in table.seats.items() if seat.misses and table.state.is_alive(power)]
+    absent = [(power, seat) for power, seat in table.seats.items() if power in missed and table.state.is_alive(power)]
     for power, holder in absent:
         if most is not None and holder.misses >= most and standbys(table):
             vacate(table, power, "dropped")

@@ -92,7 +92,10 @@ def follow_plans(table: Table) -> None:
     """File what was sent ahead for the phase that has just opened, and tell each writer what came of it."""
     for found in table.session.scalars(select(Plan).filter_by(game_id=table.game.id, phase=table.turn.phase)).all():
         power, refused = found.power, []
-        for mail in found.mails:
+        mails, found.filed = found.mails[found.filed if table.turn.reopened else 0 :], len(found.mails)
+        if not mails:
+            continue
+        for mail in mails:
             writings = [entry for entry in read_script(mail) if not isinstance(entry, Command)]
             lines = list(Outlook(table, power).lines(writings, lambda line, refusal: None))
             refused += [verdict for verdict in file_lines(table, power, lines).verdicts if verdict.errors]

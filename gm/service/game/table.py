@@ -15,7 +15,6 @@ from gm.judge.rules import Rules
 from gm.judge.view import MASTER, PUBLIC, View, view_of
 from gm.model import codec
 from gm.model.orders import Order
-from gm.model.phases import Phase
 from gm.model.powers import POWERS
 from gm.model.state import Result, State
 from gm.model.value import Remark
@@ -31,6 +30,7 @@ class Table:
     def __init__(self, office: Office, session: Session, game: Game) -> None:
         self.office, self.session, self.game = office, session, game
         self.news: dict[Member, list[Remark]] = defaultdict(list)  # for each one's next letter
+        self._views: dict[str, View] = {}  # of the present position
 
     @classmethod
     def find(cls, office: Office, session: Session, name: str) -> Self | None:
@@ -42,11 +42,6 @@ class Table:
         if table := cls.find(office, session, name):
             return table
         raise GmError(f"there is no game called {name!r}; `gm status` lists the games")
-
-    def forget(self, *names: str) -> None:
-        """Load these afresh when they are next asked for."""
-        for name in names:
-            self.__dict__.pop(name, None)
 
     @property
     def name(self) -> str:
@@ -90,6 +85,11 @@ class Table:
         return {power: held[power] for power in POWERS if power in held}
 
     @property
+    def names(self) -> dict[str, str]:
+        """What the players call themselves, if that may be told."""
+        return {} if self.house.anonymous else {power: seat.name for power, seat in self.seats.items() if seat.name}
+
+    @property
     def audience(self) -> list[Member]:
         return [member for member in self.members if member.role != "master"]
 
@@ -129,11 +129,18 @@ class Table:
     def is_discreet(self) -> bool:
         return self.rules.discreet(self.state)
 
+    def change(self, state: State) -> None:
+        self.state, self._views = state, {}
+
     def view(self, reader: str, result: Result | None = None) -> View:
-        """The present position, or an adjudication, as the reader may see it now."""
-        whole = self.game.stage == "over"
-        view = view_of(self.rules, result or self.state, MASTER if whole else reader, self.state)
-        return view.but(reader=reader)
+        """The present position, or an adjudication, as the reader may see it now. At the end everyone sees all."""
+        if self.game.stage == "over":
+            return view_of(self.rules, result or self.state, MASTER).but(reader=reader)
+        if result:
+            return view_of(self.rules, result, reader, self.state)
+        if reader not in self._views:
+            self._views[reader] = view_of(self.rules, self.state, reader)
+        return self._views[reader]
 
     @cached_property
     def sheets(self) -> dict[str, Sheet]:
@@ -159,22 +166,16 @@ class Table:
 
     # The past
 
-    def results(self, step: str | None = None) -> Iterator[Result]:
-        """Every adjudication that stands, in order; with a `step` such as "FM", only those of that phase."""
-        found = self._judged(f"{step[0]}%{step[1]}" if step else "%").order_by(Turn.id)
-        return map(self.read_result, self.session.scalars(found).all())
+    def results(self) -> Iterator[Result]:
+        """Every adjudication that stands, in order."""
+        return map(self._read, self.session.scalars(self._judged().order_by(Turn.id)).all())
 
-    def last_result(self, kind: str | None = None) -> Result | None:
-        text = self.session.scalar(self._judged(f"%{kind or ''}").order_by(Turn.id.desc()).limit(1))
+    def last_result(self, kind: str = "") -> Result | None:
+        text = self.session.scalar(self._judged().where(Turn.phase.endswith(kind)).order_by(Turn.id.desc()).limit(1))
         return self.read_result(text) if text else None
 
-    def result_of(self, phase: Phase) -> Result | None:
-        text = self.session.scalar(self._judged(str(phase)))
-        return self.read_result(text) if text else None
-
-    def _judged(self, pattern: str) -> Select[tuple[str | None]]:
-        standing = select(Turn.result).filter_by(game_id=self.game.id, undone=False)
-        return standing.where(Turn.judged_at.is_not(None), Turn.phase.like(pattern))
+    def _judged(self) -> Select[Any]:
+        return select(Turn.result).filter_by(game_id=self.game.id, undone=False).where(Turn.judged_at.is_not(None))
 
     def read_state(self, text: str) -> State:
         state: State = self._read(text)

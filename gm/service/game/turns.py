@@ -25,8 +25,7 @@ def open_turn(table: Table, state: State, issue: int) -> None:
         for sheet in table.session.scalars(select(Sheet).filter_by(turn_id=undone.id)).all():
             table.sheet(sheet.power).orders = sheet.orders
         turn.reopened = True
-    else:
-        sheets.follow_plans(table)
+    sheets.follow_plans(table)
 
 
 def edit(table: Table, line: str) -> None:
@@ -91,7 +90,8 @@ def _reopen(table: Table, turns: list[Turn], opening: State) -> None:
 
 def _set_position(table: Table, state: State, line: str | None) -> None:
     table.session.add(Position(turn_id=table.turn.id, edit=line, state=codec.dumps(state)))
-    table.state, table.turn.awaited = state, waiting_on(table.rules, state)
+    table.change(state)
+    table.turn.awaited = waiting_on(table.rules, state)
 
 
 def _last_playing(table: Table, phase: Phase, undone: bool) -> Turn | None:

@@ -22,7 +22,6 @@ def masters_who_read(table: Table) -> list[Member]:
 def welcome(table: Table, member: Member) -> None:
     view, power = table.view(reader_of(member)), member.power
     table.news.pop(member, None)
-    names = {seated: seat.name for seated, seat in table.seats.items() if seat.name and not table.house.anonymous}
     write(
         table,
         member,
@@ -30,7 +29,7 @@ def welcome(table: Table, member: Member) -> None:
         "welcome",
         rules=table.rules,
         practice=table.game.practice,
-        names=names,
+        names=table.names,
         form=order_form(table.office.words, table.rules, view) if power else "",
         standing=standing(table, power) if power else None,
         seed_hash=seed_hash(table),

@@ -49,6 +49,7 @@ def issue_of(table: Table, number: int, is_latest: bool = False) -> Issue:
         editorial="\n\n".join(article.text for article in articles if article.column == "editorial"),
         press=tuple(_press(table, article) for article in articles if article.column != "editorial"),
         notices=(remark("news_paused"),) if is_latest and game.stage == "paused" else (),
+        players=table.names,
         seed_hash=notices.seed_hash(table) if number == 1 or is_last else "",
     )
     if not is_last:

@@ -50,6 +50,14 @@ class Door:
     subject: str
     arrived_at: datetime
 
+    def is_heading(self, command: Command) -> bool:
+        """Whether a SIGNON or GAME is meant as one. "Game on!" must not cut a player's orders off from their seat."""
+        is_signon = command.verb == "signon"
+        if (command.emphatic and is_signon) or self.sender in self.office.config.masters:
+            return True
+        name = command.argument[is_signon:]
+        return command.well_formed and (command.line.startswith("GAME") or self._table(name) is not None)
+
     def caller(self, heading: Command | None, entries: Sequence[Entry]) -> Caller:
         """The writer of the lines under a SIGNON, under a GAME, or under neither."""
         keyed = self._by_key()
@@ -131,26 +139,29 @@ class Door:
         verbs = {command.verb for command in _commands(entries)}
         if table is None and verbs & SELF_CONTAINED:
             return self._as(None)
-        games = [table.game] if table else self._games_meant()
+        as_master = self.sender in self.office.config.masters and bool(verbs & MASTERS_VERBS)
+        games = [table.game] if table else self._games_meant(as_master)
         if len(games) != 1:
             return self._as(None, doubt=remark("desk_which_game", games=[g.name for g in games]) if games else None)
         table = table or Table(self.office, self.session, games[0])
         own = [member for member in table.audience if member.address == self.sender]
-        if self.sender in self.office.config.masters and (not own or verbs & MASTERS_VERBS):
+        if as_master or (self.sender in self.office.config.masters and not own):
             own = [table.master(self.sender)]
         if len(own) != 1:
             return self._as(None, doubt=remark("desk_which_seat" if own else "desk_not_in", game=table.name))
         return self._as(table, own[0], doubt=remark("desk_no_key"))
 
-    def _games_meant(self) -> list[Game]:
-        """The sender's game that the subject names, else all that are being played."""
+    def _games_meant(self, as_master: bool) -> list[Game]:
+        """The sender's game that the subject names, else those that they play in, else all that they follow."""
         games = select(Game).limit(MOST_GAMES)
+        own = select(Member.game_id).filter_by(address=self.sender, departure=None)
         if self.sender not in self.office.config.masters:
-            games = games.where(Game.id.in_(select(Member.game_id).filter_by(address=self.sender, departure=None)))
+            games = games.where(Game.id.in_(own))
         words = re.findall(r"[a-z0-9_-]+", self.subject[:500].lower())
         named = self.session.scalars(games.where(Game.name.in_(words))).all()
         live = games.where(Game.stage.in_(("forming", "running", "paused")))
-        return list(named or self.session.scalars(live))
+        played = live if as_master else live.where(Game.id.in_(own.filter_by(role="player")))
+        return list(named or self.session.scalars(played).all() or self.session.scalars(live))
 
 
 def _commands(entries: Sequence[Entry]) -> list[Command]:

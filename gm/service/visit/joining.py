@@ -56,7 +56,7 @@ def _open_game(visit: Visit, name: str) -> Table:
 
 def _arrive(visit: Visit, table: Table, member: Member) -> None:
     visit.joined = table, member
-    if visit.game is None or (visit.member and visit.member.departure):
+    if visit.member is None or visit.member.departure:
         visit.enter(table, member)
 
 
@@ -68,7 +68,7 @@ def practice(visit: Visit, command: Command) -> None:
         try:
             wanted.append(power_named(word))
         except Refusal:
-            variants += [] if word.lower() in ("as", "with", "and", "game") else [word]
+            variants += [] if word.lower() in ("as", "game") else [word]
     tries = (limits.PRACTICE_GAMES, address), (limits.ALL_PRACTICE_GAMES, "")
     if any(limit.is_reached(session, who, visit.now) for limit, who in tries):
         raise Refusal("desk_enough_today")
@@ -98,20 +98,25 @@ def leave(visit: Visit, command: Command) -> None:
     if member.power and table.is_live and table.view(member.power).state.is_alive(member.power):
         raise Refusal("desk_resign_instead", game=table.name)
     seats.dismiss(table, member, "left")
-    if member is visit.member:
-        visit.enter(None, None)
-    visit.say("desk_left", game=table.name)
+    _depart(visit, table, member)
 
 
 def resign(visit: Visit, command: Command) -> None:
     table, member = visit.table, visit.seat
+    if member.role == "master":
+        raise Refusal("desk_become_first")
     if member.power and table.is_live:
         seats.vacate(table, member.power, "ejected" if visit.caller.is_master else "resigned")
     else:
         seats.dismiss(table, member, "left")
+    _depart(visit, table, member)
+
+
+def _depart(visit: Visit, table: Table, member: Member) -> None:
     visit.say("desk_left", game=table.name)
     if member is visit.member:
-        visit.enter(None, None)
+        visit.shown.clear()
+        visit.enter(table, None)
 
 
 def _newcomer_or_seat(visit: Visit) -> tuple[Table, Member]:

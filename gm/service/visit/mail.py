@@ -17,7 +17,8 @@ from gm.text.commands.script import Entry, Text, read_script
 from gm.text.orders import is_order
 from gm.variants import rules_for
 
-MOST_PARTS = 5  # SIGNON and GAME lines in one mail
+HEADINGS = ("signon", "game")
+MOST_PARTS = 5  # under such headings, in one mail
 MOST_ASIDE = 200  # lines set aside that are looked through for orders
 
 Part = tuple[Command | None, list[Entry], list[str]]
@@ -26,7 +27,7 @@ Part = tuple[Command | None, list[Entry], list[str]]
 
 def handle(door: Door, message: Message, text: NewText) -> list[Visit]:
     secrets = [word for line in text.lines for word in passwords_in(line) if len(word) >= passwords.SHORTEST]
-    parts, visits = _parts(read_script(text.lines)), []
+    parts, visits = _parts(door, read_script(text.lines)), []
     for number, (heading, entries, ignored) in enumerate(parts[:MOST_PARTS], 1):
         caller = replace(door.caller(heading, entries), passwords=secrets)
         visit = Visit(door.office, door.session, caller, door.arrived_at)
@@ -38,30 +39,33 @@ def handle(door: Door, message: Message, text: NewText) -> list[Visit]:
         for line in ignored:
             visit.answer.pass_over(line)
         if number == 1:
-            _query_the_rest(visit, text)
+            _query_the_rest(visit, text, may_hold=not (unproven or visit.held or visit.phase))
         if number == MOST_PARTS < len(parts):
             visit.answer.refuse("", remark("desk_too_many_parts", most=MOST_PARTS))
         obeying.finish(visit)
         preview = _rehearse(visit, unproven) if unproven else None
         is_idle = heading is None and visit.answer.is_empty and (preview is None or preview.is_empty)
+        if is_idle and visit.power and caller.proof == "full" and visit.table.is_live:
+            visit.answer.standings.append(sheets.standing(visit.table, visit.power))
         if not (is_idle and text.sounds_away) and (caller.member or _may_answer(visit, entries)):
             receipts.send(visit, preview, message, is_idle)
     return visits
 
 
-def _parts(entries: list[Entry]) -> list[Part]:
+def _parts(door: Door, entries: list[Entry]) -> list[Part]:
     parts: list[Part] = [(None, [], [])]
     has_signed_off = False
     for entry in _classic_sign_ups(entries):
-        if isinstance(entry, Command) and entry.verb in ("signon", "game") and (entry.emphatic or len(parts[0][1]) < 3):
+        verb = entry.verb if isinstance(entry, Command) else ""
+        if isinstance(entry, Command) and verb in HEADINGS and door.is_heading(entry):
             parts.append((entry, [], []))
             has_signed_off = False
-        elif isinstance(entry, Command) and entry.verb == "signoff":
+        elif verb == "signoff":
             has_signed_off = True
         elif has_signed_off:
             parts[-1][2].extend(entry.lines)
         else:
-            parts[-1][1].append(Text(entry.line) if isinstance(entry, Command) and entry.verb == "game" else entry)
+            parts[-1][1].append(Text(entry.line) if verb in HEADINGS else entry)
     greeting = parts[0][1]
     if parts[1:] and all(isinstance(entry, Text) and not is_order(rules_for(), entry.line) for entry in greeting):
         parts[1][2].extend(entry.line for entry in greeting)
@@ -103,7 +107,7 @@ def _rehearse(visit: Visit, entries: list[Entry]) -> Answer:
     return preview
 
 
-def _query_the_rest(visit: Visit, text: NewText) -> None:
+def _query_the_rest(visit: Visit, text: NewText, may_hold: bool) -> None:
     """Orders in a signature or typed into the quoted mail are not obeyed, and not dropped in silence either."""
     visit.answer.skipped += map(echo, text.skipped_attachments)
     aside = [line.strip().lstrip("> ") for line in text.set_aside[:MOST_ASIDE]]
@@ -111,10 +115,12 @@ def _query_the_rest(visit: Visit, text: NewText) -> None:
         on_file = visit.table.orders(visit.power)
         for verdict in sheets.try_lines(visit.table, visit.power, aside).verdicts:
             if any(order not in on_file for order in verdict.orders):
-                visit.answer.caution(verdict.line, remark("desk_set_aside"))
+                is_held = may_hold and visit.caller.proof == "full" and not visit.caller.is_master
+                visit.answer.caution(verdict.line, remark("desk_set_aside", is_held=is_held))
+                visit.held += [Text(verdict.line)] * is_held
     for line in aside:
         if (command := read_line(line)) and command.well_formed and command.emphatic:
-            visit.answer.caution(line, remark("desk_set_aside"))
+            visit.answer.caution(line, remark("desk_set_aside", is_held=False))
 
 
 def _may_answer(visit: Visit, entries: Sequence[Entry]) -> bool:

@@ -77,10 +77,10 @@ def _command(visit: Visit, command: Command) -> None:
     if not verb.apart:
         ordering.file_pending(visit)
     try:
+        if not command.well_formed and (verb.who != "master" or visit.caller.is_master):
+            raise Refusal("desk_form", verb=command.verb)
         _check(visit, verb, command.verb)
         visit.uses[command.verb] += 1
-        if not command.well_formed:
-            raise Refusal("desk_form", verb=command.verb)
         if visit.uses[command.verb] > verb.most and visit.caller.address:
             raise Refusal("desk_too_often", most=verb.most)
         phase = visit.phase_now
@@ -117,9 +117,11 @@ def _check(visit: Visit, verb: Verb, name: str = "") -> None:
         raise Refusal("desk_masters_only")
     if visit.is_barred and verb.who in ("player", "member"):
         raise Refusal("desk_nobodys")
+    if visit.is_lost and verb.who == "player" and name != "phase":
+        raise Refusal("desk_no_phase")
     if verb.stages is None or (name == "status" and visit.caller.is_master and not visit.game):
         return
-    if visit.game is None:
+    if visit.game is None or not (visit.member or visit.caller.is_master):
         raise Refusal("desk_no_game_named" if visit.caller.is_master else "desk_stranger")
     if visit.game.game.stage not in verb.stages:
         raise Refusal("desk_wrong_stage", stage=visit.game.game.stage)
@@ -130,8 +132,6 @@ def _check(visit: Visit, verb: Verb, name: str = "") -> None:
 def _writing(visit: Visit, writing: Writing) -> None:
     try:
         _check(visit, _ORDERS)
-        if visit.is_lost:
-            raise Refusal("desk_no_phase")
     except Refusal as refusal:
         if isinstance(writing, Conditional) or is_order(_rules(visit), writing.line):
             visit.answer.refuse(writing.line, refusal.remark)

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from typing import Literal
 
 from gm.model.phases import MOVEMENT, Phase
 from gm.model.value import Refusal, remark
@@ -9,11 +10,14 @@ from gm.service.game import clock, endings, sheets
 from gm.service.game.conditions import Outlook
 from gm.service.visit.visit import Visit, refusing
 from gm.text.commands.lines import Command, rides_to
+from gm.text.commands.phases import phase_named
 from gm.text.commands.script import Conditional, Text, Writing, lines_of
 from gm.text.names import power_named
 from gm.text.orders import Verdict, is_order
 
 SHORT = 3  # words in a line that is more likely a faulty command than chat
+
+_HASTES: dict[str, Literal["ready", "wait"]] = {"ready": "ready", "wait": "wait"}
 
 
 def file_pending(visit: Visit) -> None:
@@ -68,7 +72,8 @@ def _file_now(visit: Visit, phase: Phase, batch: list[Writing]) -> None:
         return
     reading = sheets.file_lines(table, power, lines)
     _note(visit, batch, reading.verdicts)
-    if passed := [text.line for text in _texts(batch) if text.line not in lines and is_order(table.rules, text.line)]:
+    used = set(lines)
+    if passed := [text.line for text in _texts(batch) if text.line not in used and is_order(table.rules, text.line)]:
         visit.say("desk_other_branch", lines=passed)
     answer.replaced += reading.replaced
     for order in (order for verdict in reading.verdicts for order in verdict.orders):
@@ -105,6 +110,7 @@ def _file_ahead(visit: Visit, phase: Phase, batch: list[Writing]) -> None:
 def _sound(visit: Visit, writings: Sequence[Writing], outlook: Outlook) -> tuple[Writing, ...]:
     """The lines that have the form of orders. Whether they are legal is not known until their phase comes."""
     kept: list[Writing] = []
+    others: list[Writing] = []
     for writing in writings:
         if isinstance(writing, Conditional):
             try:
@@ -114,16 +120,15 @@ def _sound(visit: Visit, writings: Sequence[Writing], outlook: Outlook) -> tuple
                 continue
             then, otherwise = (_sound(visit, part, outlook) for part in (writing.then, writing.otherwise))
             kept.append(Conditional(condition, then, otherwise, writing.line, closed=True))
-        elif is_order(visit.table.rules, writing.line):
-            kept.append(writing)
         else:
-            _note(visit, [writing], sheets.try_lines(visit.table, visit.own_power, [writing.line]).verdicts)
+            (kept if is_order(visit.table.rules, writing.line) else others).append(writing)
+    _note(visit, others, sheets.try_lines(visit.table, visit.own_power, [other.line for other in others]).verdicts)
     return tuple(kept)
 
 
 def read_phase(visit: Visit, text: str) -> Phase:
     with refusing():
-        phase = Phase.parse(text)
+        phase = phase_named(text)
         phase.position(visit.table.rules.year)
     return phase
 
@@ -139,8 +144,6 @@ def phase(visit: Visit, command: Command) -> None:
 
 def clear(visit: Visit, command: Command) -> None:
     table = visit.table
-    if visit.is_lost:
-        raise Refusal("desk_no_phase")
     if visit.phase and visit.phase != table.state.phase:
         sheets.drop_plans(table, visit.own_power, visit.phase)
     else:
@@ -156,9 +159,7 @@ def haste(visit: Visit, command: Command) -> None:
     table = visit.table
     if command.verb == "ready" and table.house.early == "never":
         raise Refusal("desk_never_early")
-    table.sheet(visit.own_power).haste = (
-        "ready" if command.verb == "ready" else "wait" if command.verb == "wait" else None
-    )
+    table.sheet(visit.own_power).haste = _HASTES.get(command.verb)
     clock.reschedule(table)
     visit.say(f"desk_{command.verb}")
     visit.show_orders()

@@ -93,8 +93,6 @@ def process(visit: Visit, command: Command) -> None:
 def predict(visit: Visit, command: Command) -> None:
     table = visit.table
     view = view_of(table.rules, judging.forecast(table), MASTER)
-    if any(member.address == visit.caller.address for member in table.seats.values()):
-        table.tell(table.audience, remark("news_predicted"))
     report = render_text(visit.office.words, table.rules, view, Issue(table.name, zine=table.house.zine))
     visit.show("prediction", report=report)
 
@@ -124,7 +122,17 @@ def replace(visit: Visit, command: Command) -> None:
 
 
 def eject(visit: Visit, command: Command) -> None:
-    table, power = visit.table, power_named(command.argument)
+    """By its address, also someone who has no power: a watcher, a standby, or a player before the draw."""
+    table = visit.table
+    if "@" in command.argument:
+        address = read_address(visit, command.argument)
+        member = next((one for one in table.audience if one.address == address and not one.power), None)
+        if member is None:
+            raise Refusal("desk_no_onlooker", address=address)
+        seats.dismiss(table, member, "ejected")
+        visit.say("desk_shown_out", address=address)
+        return
+    power = power_named(command.argument)
     if power not in table.seats:
         raise Refusal("desk_no_seat", power=power)
     seats.vacate(table, power, "ejected")

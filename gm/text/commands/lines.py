@@ -14,13 +14,13 @@ LONGEST = 500  # characters in a command
 MASK = "********"
 
 _DRESSING = re.compile(r"^(?:[-*•]|\d{1,2}[.)])\s+")
-_WITH_PASSWORD = re.compile(r"(\bset\s+password\b\W*?\s*|\bsign\s?on\s+\S+\s+)(\S.*)", re.IGNORECASE)
+_WITH_PASSWORD = re.compile(r"(\bset\s+password\b\W*?\s*|(?:\bsignon|^\W*sign on)\s+\S+\s+)(\S.*)", re.IGNORECASE)
 _QUESTIONS = ("help", "why", "status", "map", "rules")
 _RIDERS = {
     ADJUSTMENTS: re.compile(r"^(?:build|remove|waive)\b", re.IGNORECASE),
     RETREATS: re.compile(r"\b(?:retreats?|disbands?)\b|\sr\s", re.IGNORECASE),
 }
-_NEVER_CHAT = ("set_", "signon", "rollback", "nodraw", "endpress")
+_NEVER_CHAT = ("set_", "rollback", "nodraw", "endpress")
 
 
 @dataclass(frozen=True)
@@ -58,7 +58,7 @@ def read_line(line: str) -> Command | None:
     tokens: list[Token] = []
     try:
         tokens.extend(reading.iter_parse())
-        reading.feed_eof(tokens[-1] if tokens else None)
+        reading.feed_token(Token("$END", ""))
         well_formed = True
     except UnexpectedInput:
         well_formed = False
@@ -77,6 +77,7 @@ def _is_emphatic(keyword: Token, text: str) -> bool:
     return (
         keyword.value.isupper()
         or keyword.type.lower().startswith(_NEVER_CHAT)
+        or keyword.value.lower() == "signon"
         or (keyword.type == "PRESS" and len(keyword.value.split()) > 1)
         or (len(words) <= 3 and any(character.isdigit() for character in text))
     )

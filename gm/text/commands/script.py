@@ -53,7 +53,7 @@ def lines_of(entries: Sequence[Entry]) -> list[str]:
     lines: list[str] = []
     for entry in entries:
         lines += entry.lines
-        if isinstance(entry, Command) and entry.verb == "try":
+        if isinstance(entry, Command) and entry.verb == "try" and entry.well_formed:
             lines.append("END")
         elif isinstance(entry, Command) and entry.verb in PRESS_VERBS and entry.closed:
             lines.append("ENDPRESS")

@@ -9,6 +9,7 @@ from zoneinfo import ZoneInfo, available_timezones
 DAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
 MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 LONGEST = timedelta(days=366)
+YEARS = range(1970, 3000)
 
 _UNITS = {"w": timedelta(weeks=1), "d": timedelta(days=1), "h": timedelta(hours=1), "m": timedelta(minutes=1)}
 _LENGTH = re.compile(r"(\d{1,6}|an? )\s*(w(?:eeks?)?|d(?:ays?)?|h(?:ours?|rs?)?|m(?:in(?:ute)?s?)?)(?![a-z])[\s,]*")
@@ -70,9 +71,14 @@ def read_weekly(text: str) -> tuple[Weekly, ZoneInfo | None] | None:
 
 def read_moment(text: str, now: datetime, zone: ZoneInfo, default: time | None = None) -> datetime | None:
     """ISO 8601, `2027-03-05 18:00`, `5 March 18:00 London` or `Friday 6pm`. A bare day takes `default`, else 23:59."""
+    moment = _moment(text, now, zone, default)
+    return moment if moment and moment.year in YEARS else None
+
+
+def _moment(text: str, now: datetime, zone: ZoneInfo, default: time | None) -> datetime | None:
     try:
         moment = datetime.fromisoformat(text.strip().upper())
-        if moment.tzinfo or "T" in text.upper():
+        if moment.tzinfo or "T" in text.upper() or text.count(":") == 2:
             return moment.replace(tzinfo=moment.tzinfo or zone).astimezone(UTC)
     except (ValueError, OverflowError):
         pass

@@ -1,0 +1,58 @@
+"""The examples in the pages for players and GMs."""
+
+import re
+import shlex
+from datetime import UTC, datetime
+
+import pytest
+from typer.testing import CliRunner
+
+from gm.cli import app
+from gm.service.game.house import RULES, House
+from gm.service.visit.verbs import VERBS
+from gm.text.commands.conditions import read_condition
+from gm.text.commands.lines import read_line
+from gm.text.orders import is_order
+from gm.variants import rules_for
+from tests.shared import ROOT
+
+PAGES = {name: (ROOT / "docs" / f"{name}.md").read_text() for name in ("players", "gamesmasters", "commands")}
+BLOCKS = [block for page in PAGES.values() for block in re.findall(r"```(\w+)\n(.*?)```", page, re.DOTALL)]
+
+
+@pytest.mark.parametrize(("who", "text"), BLOCKS, ids=[text.split("\n")[0] for _, text in BLOCKS])
+def test_an_example_is_accepted_whole(club, tmp_path, who, text):
+    club.office.fixed_now = datetime(2030, 1, 1, tzinfo=UTC)
+    club.start()
+    club.admin("CREATE spring")
+    if who == "sh":
+        for line in text.splitlines():
+            run = CliRunner().invoke(app, ["--config", str(tmp_path / "config.toml"), *shlex.split(line)[1:]])
+            assert run.exit_code == 0, run.output
+    else:
+        said = club.say(who, text)
+        assert said and not re.search("NOT ACCEPTED|NOT USED|NOT been done", said), said
+
+
+def test_the_reference_has_every_command_and_each_is_well_formed():
+    tables = "\n".join(line for line in PAGES["commands"].splitlines() if line.startswith("| `"))
+    commands = list(
+        filter(None, map(read_line, re.findall(r"`([A-Z]{2}[^`]*)`", tables.partition("| `SIGNON` and")[0])))
+    )
+    commands = [command for command in commands if command.line != "SIGNON"]
+    assert [command.line for command in commands if not command.well_formed] == []
+    assert {command.verb for command in commands} >= set(VERBS) - {"edit"}
+    assert all(read_condition(command.argument) for command in commands if command.verb == "if")
+
+
+def test_the_guides_orders_are_orders_and_it_fits_in_a_mail():
+    orders = re.findall(r"\| `(.*?)` +\|", PAGES["players"])
+    assert orders and all(is_order(rules_for(), line) for line in orders)
+    assert len(PAGES["players"]) < 5000 and max(map(len, PAGES["players"].splitlines())) <= 76
+
+
+def test_the_table_of_house_rules_has_each_with_its_default():
+    defaults = dict(re.findall(r"^\| `(\w+)` \| `(.*?)` \|", PAGES["gamesmasters"], re.MULTILINE))
+    house = House("The Dispatch", "UTC")
+    assert set(defaults) == set(RULES)
+    assert all(house.with_rule(name, text) == house for name, text in defaults.items())

@@ -1,0 +1,39 @@
+import random
+
+from gm.text.commands.script import lines_of, read_script
+from tests.service.desk.test_commands import EDITS, FAULTY, MASTERS, MEMBERS, PLAYERS
+
+LINES = [*MEMBERS, *PLAYERS, *MASTERS, *EDITS, *FAULTY["france"], *FAULTY["boss"], "A Par - Bur", "Build A Par"]
+LINES += ["IF Bur is empty", "ELSE", "END", "ENDPRESS", "CONFIRM", "JOIN demo", "WATCH demo", "LEAVE", "GAME demo"]
+LINES += ["SIGNOFF", "SIGNON ?demo pass", "PRESS TO F", "BECOME France", "SET two_season yes", "", "é\u202e{{ x }} ß"]
+
+
+def random_text(chance):
+    lines = [chance.choice(LINES) for _ in range(chance.randint(1, 8))]
+    mangled = " ".join(chance.sample(pool := " ".join(lines).split() or [""], min(len(pool), 3)))
+    return "\n".join(chance.sample([*lines, mangled], len(lines) + 1))
+
+
+def test_random_commands_break_nothing_and_are_always_answered(install, seed=1, mails=120):
+    from tests.office import Club
+
+    chance, club = (
+        random.Random(seed),
+        Club(install("[limits]\nanswers_per_hour = 999\nunsigned_answers_per_hour = 999")),
+    )
+    club.start()
+    for _ in range(mails):
+        who, text = chance.choice(["france", "france", "boss", "boss", "italy", "ann"]), random_text(chance)
+        letters = club.mail(who, text, subject=chance.choice([None, None, "no key"]))
+        assert (
+            letters.to(who, "receipt") or who == "ann" or f"{who}@example.org" not in club.status()["players"].values()
+        )
+        if club.status()["stage"] == "over":
+            club.admin(f"ROLLBACK {club.phase}")
+
+
+def test_lines_that_are_held_read_back_as_they_were():
+    chance = random.Random(2)
+    for _ in range(300):
+        held = lines_of(read_script(random_text(chance).split("\n")))
+        assert lines_of(read_script(held)) == held
