@@ -25,12 +25,12 @@ _SUPERSETS = {
 # Python also has codecs that no mail uses, such as punycode and EBCDIC: they would garble plain letters.
 _MAIL_CODECS = re.compile(r"iso8859|iso2022|cp(?:125\d|437|85\d|866|874|9[345]\d)|koi8|mac-|gb|big5|euc|shift|utf-7")
 _WESTERN = {0xDC00 + byte: bytes([byte]).decode("cp1252", "ignore") for byte in range(0x80, 0x100)}
-# No mail means these control characters: they are Windows' quotes, bullets and dashes under an ISO label.
-_CONTROLS = {byte: _WESTERN[0xDC00 + byte] for byte in range(0x91, 0x98)}
 # Dashes, quotes, arrows and hard spaces in UTF-8 that something on the way read as Western text.
 _GARBLED = {
     sign.encode().decode(codec): sign for sign in "–—‘’“•…→⇒\u00a0\u200b\u202f" for codec in ("cp1252", "latin-1")
 }
+# No mail means these control characters: they are Windows' quotes, bullets and dashes under an ISO label.
+_GARBLED |= {chr(byte): _WESTERN[0xDC00 + byte] for byte in range(0x91, 0x98)}
 _GARBLED_SIGN = re.compile("|".join(_GARBLED))
 
 
@@ -38,7 +38,7 @@ def decode(data: bytes, label: str = "") -> str:
     """The text of `data`. What the bytes themselves show counts for more than the label."""
     text = data.decode(wide, "replace") if (wide := _wide_codec(data)) else _decode_narrow(data, _codec(label))
     text = text.encode(errors="replace").decode()  # UTF-7 can spell half a surrogate pair, which cannot be stored
-    return _GARBLED_SIGN.sub(lambda sign: _GARBLED[sign[0]], text).translate(_CONTROLS)
+    return _GARBLED_SIGN.sub(lambda sign: _GARBLED[sign[0]], text)
 
 
 def _wide_codec(data: bytes) -> str | None:

@@ -5,6 +5,7 @@ No tree is built: the standard's rules for mending bad markup take quadratic tim
 
 import re
 from collections import defaultdict
+from functools import lru_cache, partial
 from html import unescape
 from typing import NamedTuple
 
@@ -117,7 +118,7 @@ class _Page:
     """The elements that are open."""
 
     def __init__(self, style: Style, cites: bool) -> None:
-        self.cites = cites
+        self.style_inside = lru_cache(partial(style_inside, cites=cites))  # a mail repeats a few styles many times
         self.writer = _Writer()
         self.stack = [_Element("", style, 0, 0)]
         self.places: defaultdict[str, list[int]] = defaultdict(list)
@@ -137,7 +138,7 @@ class _Page:
         outer = self.stack[-1]
         spaced = tag == "p" and "Mso" not in attributes and "margin" not in attributes
         self.places[tag].append(len(self.stack))
-        style = style_inside(tag, attributes, outer.style, self.cites)
+        style = self.style_inside(tag, attributes, outer.style)
         self.stack.append(_Element(tag, style, len(self.stack) if is_block else outer.block, is_block + spaced))
 
     def _start_block(self, tag: str) -> None:
