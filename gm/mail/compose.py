@@ -1,35 +1,32 @@
-"""From a letter to the bytes of a mail."""
+"""From a letter to the bytes of a mail.
+
+The parts are joined here, with the standard library's encoders: its `email` classes take longer over a report than the
+judge takes over the whole phase.
+"""
 
 import re
+from base64 import encodebytes
+from binascii import b2a_qp
 from collections.abc import Mapping
 from datetime import datetime
-from email.charset import QP, Charset
 from email.header import Header
-from email.message import Message
-from email.mime.application import MIMEApplication
-from email.mime.multipart import MIMEMultipart
-from email.mime.text import MIMEText
-from email.policy import compat32
 from email.utils import format_datetime, formataddr
 from secrets import token_hex
 
 from gm.mail.letter import Letter
 
 MAX_REFERENCES = 10
+LONGEST_LINE = 900
 
-# The older API of `email` is used throughout: it builds a mail five times as fast. Headers come to it folded.
-_POLICY = compat32.clone(max_line_length=0)
-_READABLE_UTF8 = Charset("utf-8")
-_READABLE_UTF8.body_encoding = QP
+_PLAIN = b"\t\n" + bytes(range(32, 127))
+_UNSAFE = re.compile(r"[^A-Za-z0-9._-]")
 _MESSAGE_ID = re.compile(r"<[!-;=?-~]{1,250}>")
-_NEEDS_ENCODING = re.compile(r"[^\t\n -~]|^.{900}", re.MULTILINE)
 
 
 def compose(
     letter: Letter, sender: tuple[str, str], message_id: str, date: datetime, pngs: Mapping[str, bytes | None]
 ) -> bytes:
     """`sender` is a name and an address. `pngs` has the pictures by name, with None for one that could not be drawn."""
-    mail = _body(letter, message_id, pngs)
     references = [name for name in dict.fromkeys(letter.references) if _MESSAGE_ID.fullmatch(name)]
     del references[1 : 1 - MAX_REFERENCES]
     headers = {
@@ -47,14 +44,12 @@ def compose(
         "X-GM-Game": _header_text(letter.game or "-"),
         "X-GM-Phase": _header_text(letter.phase or "-"),
         "X-GM-Kind": letter.kind,
+        "MIME-Version": "1.0",
     }
-    for name, value in headers.items():
-        if value:
-            mail[name] = value
-    return mail.as_bytes(policy=_POLICY)
+    return _head(headers) + _body(letter, message_id, pngs)
 
 
-def _body(letter: Letter, message_id: str, pngs: Mapping[str, bytes | None]) -> Message:
+def _body(letter: Letter, message_id: str, pngs: Mapping[str, bytes | None]) -> bytes:
     html, shown, attached = letter.html, [], []
     for number, (name, png) in enumerate(pngs.items()):
         file_name = name.removesuffix(".png") + ".png"
@@ -64,43 +59,51 @@ def _body(letter: Letter, message_id: str, pngs: Mapping[str, bytes | None]) -> 
         elif html and source.search(html):
             content_id = f"{number}.{message_id.strip('<>')}"  # in a thread, clients mix up pictures of one name
             html = source.sub(f"cid:{content_id}", html)
-            shown.append(_file(file_name, "image/png", png, "inline"))
-            shown[-1]["Content-ID"] = f"<{content_id}>"
+            shown.append(_file(file_name, "image/png", png, content_id))
         else:
-            attached.append(_file(file_name, "image/png", png, "attachment"))
-    attached += [_file(file.name, file.media_type, file.content, "attachment") for file in letter.attachments]
+            attached.append(_file(file_name, "image/png", png))
+    attached += [_file(file.name, file.media_type, file.content) for file in letter.attachments]
     body = _text(letter.text, "plain")
     if html:
-        body = _together("alternative", body, _together("related", _text(html, "html"), *shown, type="text/html"))
+        body = _together(
+            "alternative", body, _together("related", _text(html, "html"), *shown, parameters=' type="text/html";')
+        )
     return _together("mixed", body, *attached)
 
 
-def _together(how: str, *parts: Message, **parameters: str) -> Message:
+def _together(how: str, *parts: bytes, parameters: str = "") -> bytes:
     if len(parts) == 1:
         return parts[0]
-    whole = MIMEMultipart(how, f"=_{token_hex(12)}", parts)
-    for name, value in parameters.items():
-        whole.set_param(name, value)
-    return whole
+    boundary = f"=_{token_hex(12)}"
+    head = f'Content-Type: multipart/{how};{parameters}\n boundary="{boundary}"\n'
+    line = f"\n--{boundary}".encode()
+    return b"".join([head.encode(), *(line + b"\n" + part for part in parts), line, b"--\n"])
 
 
-def _text(text: str, subtype: str) -> Message:
-    text = text.replace("\r\n", "\n").replace("\r", "\n")
-    if not _NEEDS_ENCODING.search(text):
-        return MIMEText(text, subtype, "us-ascii")
-    return MIMEText(text, subtype, _READABLE_UTF8)  # type: ignore[arg-type]
+def _text(text: str, subtype: str) -> bytes:
+    content, encoding = text.replace("\r\n", "\n").replace("\r", "\n").encode(), "7bit"
+    if content.translate(None, _PLAIN) or max(map(len, content.split(b"\n"))) > LONGEST_LINE:
+        content, encoding = b2a_qp(content), "quoted-printable"
+    return f"Content-Type: text/{subtype}; charset=utf-8\nContent-Transfer-Encoding: {encoding}\n\n".encode() + content
 
 
-def _file(name: str, media_type: str, content: bytes, disposition: str) -> Message:
-    part = MIMEApplication(content)
-    part.replace_header("Content-Type", _one_line(media_type))
-    part.add_header("Content-Disposition", disposition, filename=_one_line(name))
-    return part
+def _file(name: str, media_type: str, content: bytes, content_id: str | None = None) -> bytes:
+    headers = {
+        "Content-Type": _one_line(media_type),
+        "Content-Transfer-Encoding": "base64",
+        "Content-Disposition": f'{"inline" if content_id else "attachment"}; filename="{_UNSAFE.sub("_", name)}"',
+        "Content-ID": content_id and f"<{content_id}>",
+    }
+    return _head(headers) + b"\n" + encodebytes(content)
+
+
+def _head(headers: Mapping[str, str | None]) -> bytes:
+    return "".join(f"{name}: {value}\n" for name, value in headers.items() if value).encode("ascii")
 
 
 def _header_text(text: str) -> str:
     """Text that only looks encoded is encoded too, so that it is shown as it was written."""
-    text = _one_line(text)[:900]
+    text = _one_line(text)[:LONGEST_LINE]
     if text.isascii() and "=?" not in text:
         return text
     return Header(text, "utf-8", header_name="Subject").encode()
