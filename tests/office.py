@@ -64,13 +64,17 @@ class Club:
     def now(self):
         return self.office.fixed_now
 
-    def start(self, *variants, rules=(), case=None, seed="test", powers=POWERS):
+    def start(self, *variants, **settings):
+        """`found` the game: its first letters."""
+        self.found(*variants, **settings)
+        return self.collect()
+
+    def found(self, *variants, rules=(), case=None, seed="test", powers=POWERS):
         """Make the game, with a player at POWER@example.org in each seat. `rules` is a dict, and so is `case`."""
         players = [(power, address(power)) for power in powers]
         setup = Setup(self.game, variants, list(dict(rules).items()), players, None, case and json.dumps(case), seed)
         with self.office.transaction() as session:
             set_up(self.office, session, setup)
-        return self.collect()
 
     def deliver(self, who, text, subject=None, at=None, **headers):
         """Store a mail without handling it. Unless it has a `subject`, it answers the sender's latest mail."""

@@ -4,7 +4,7 @@ import re
 from dataclasses import replace
 from typing import Any, Literal
 
-from gm.mail.letter import Kind, Letter
+from gm.mail.letter import Kind, Letter, Picture
 from gm.model.phases import Phase
 from gm.service import keys
 from gm.service.game.table import Table
@@ -43,10 +43,11 @@ def post(table: Table, letter: Letter, key: str | None) -> None:
     outbox.queue(table.office, table.session, addressed(table.office, letter, table, key))
 
 
-def write(table: Table, member: Member, kind: Kind, template: str, /, **values: Any) -> None:
-    subject, text = compose(table.office, template, **facts_of(table), member=member, **values)
+def write(table: Table, member: Member, kind: Kind, /, pictures: tuple[Picture, ...] = (), **values: Any) -> None:
+    """Each kind of letter has a template of its name."""
+    subject, text = compose(table.office, kind, **facts_of(table), member=member, **values)
     key = key_of(table, member, "press" if kind == "press" else "seat")
-    post(table, Letter(member.address, subject, text, kind), key)
+    post(table, Letter(member.address, subject, text, kind, pictures=pictures), key)
 
 
 def facts_of(table: Table | None) -> dict[str, Any]:

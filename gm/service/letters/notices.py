@@ -2,10 +2,13 @@
 
 import hashlib
 
+from gm.mail.letter import Picture
+from gm.model.view import View
 from gm.service.game.sheets import standing
 from gm.service.game.table import Table, reader_of
 from gm.service.letters.mailing import write
 from gm.store.games import Member
+from gm.zine.pictures import NoMap, map_of
 from gm.zine.report import order_form
 
 
@@ -26,7 +29,7 @@ def welcome(table: Table, member: Member) -> None:
         table,
         member,
         "welcome",
-        "welcome",
+        pictures=_opening_map(table, view),
         rules=table.rules,
         practice=table.game.practice,
         names=table.names,
@@ -36,11 +39,16 @@ def welcome(table: Table, member: Member) -> None:
     )
 
 
+def _opening_map(table: Table, view: View) -> tuple[Picture, ...]:
+    try:
+        return (map_of(table.office.words, table.rules, view),) if table.office.config.maps else ()
+    except NoMap:
+        return ()
+
+
 def remind(table: Table, powers: list[str]) -> None:
     for power in powers:
-        write(
-            table, table.seats[power], "reminder", "reminder", standing=standing(table, power), late=table.turn.graced
-        )
+        write(table, table.seats[power], "reminder", standing=standing(table, power), late=table.turn.graced)
 
 
 def send_news(table: Table) -> None:
@@ -49,5 +57,5 @@ def send_news(table: Table) -> None:
         told = [item for number, item in enumerate(news) if item not in news[:number]]
         reopened = member.power and not member.departure and any(item.code == "news_rollback" for item in news)
         on_file = standing(table, member.power) if member.power and reopened else None
-        write(table, member, "notice", "notice", news=told, standing=on_file)
+        write(table, member, "notice", news=told, standing=on_file)
     table.news.clear()

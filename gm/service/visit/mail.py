@@ -8,18 +8,17 @@ from gm.model.value import remark
 from gm.service import limits
 from gm.service.game import sheets
 from gm.service.game.table import Table
-from gm.service.visit import obeying, passwords, receipts
-from gm.service.visit.answer import Answer, echo
+from gm.service.visit import leftovers, obeying, passwords, receipts
+from gm.service.visit.answer import Answer
 from gm.service.visit.callers import Door
 from gm.service.visit.visit import Visit
-from gm.text.commands.lines import Command, passwords_in, read_line
+from gm.text.commands.lines import Command, passwords_in
 from gm.text.commands.script import Entry, Text, read_script
 from gm.text.orders import is_order
 from gm.variants import rules_for
 
 HEADINGS = ("signon", "game")
 MOST_PARTS = 5  # under such headings, in one mail
-MOST_ASIDE = 200  # lines set aside that are looked through for orders
 
 Part = tuple[Command | None, list[Entry], list[str]]
 """A SIGNON or GAME line, the entries under it, and the lines after its SIGNOFF."""
@@ -39,7 +38,7 @@ def handle(door: Door, message: Message, text: NewText) -> list[Visit]:
         for line in ignored:
             visit.answer.pass_over(line)
         if number == 1:
-            _query_the_rest(visit, text, may_hold=not (unproven or visit.held or visit.phase))
+            leftovers.query(visit, text, may_hold=not (unproven or visit.held or visit.phase))
         if number == MOST_PARTS < len(parts):
             visit.answer.refuse("", remark("desk_too_many_parts", most=MOST_PARTS))
         obeying.finish(visit)
@@ -105,22 +104,6 @@ def _rehearse(visit: Visit, entries: list[Entry]) -> Answer:
     if rehearsal.has_changed or rehearsal.held:
         visit.held += entries
     return preview
-
-
-def _query_the_rest(visit: Visit, text: NewText, may_hold: bool) -> None:
-    """Orders in a signature or typed into the quoted mail are not obeyed, and not dropped in silence either."""
-    visit.answer.skipped += map(echo, text.skipped_attachments)
-    aside = [line.strip().lstrip("> ") for line in text.set_aside[:MOST_ASIDE]]
-    if visit.power and visit.table.is_live:
-        on_file = visit.table.orders(visit.power)
-        for verdict in sheets.try_lines(visit.table, visit.power, aside).verdicts:
-            if any(order not in on_file for order in verdict.orders):
-                is_held = may_hold and visit.caller.proof == "full" and not visit.caller.is_master
-                visit.answer.caution(verdict.line, remark("desk_set_aside", is_held=is_held))
-                visit.held += [Text(verdict.line)] * is_held
-    for line in aside:
-        if (command := read_line(line)) and command.well_formed and command.emphatic:
-            visit.answer.caution(line, remark("desk_set_aside", is_held=False))
 
 
 def _may_answer(visit: Visit, entries: Sequence[Entry]) -> bool:

@@ -75,7 +75,7 @@ def _relay(visit: Visit, readers: list[Member], named: list[str], text: str) -> 
     is_grey = table.house.press == "grey" and table.game.stage != "over" and visit.reader != MASTER
     for member in readers:
         writer = None if is_grey and member.role != "master" else visit.reader
-        write(table, member, "press", "press", writer=writer, to=named, text=text)
+        write(table, member, "press", writer=writer, to=named, text=text)
 
 
 def _text(visit: Visit, command: Command) -> str | None:

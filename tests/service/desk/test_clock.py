@@ -3,9 +3,12 @@
 from datetime import UTC, datetime, timedelta
 
 import pytest
+from sqlalchemy import update
 
 from gm.model.powers import POWERS
 from gm.service import desk
+from gm.service.post import deadlines
+from gm.store.games import Position
 from tests.office import address
 
 DAY = timedelta(days=1)
@@ -133,11 +136,6 @@ def test_after_an_outage_players_get_time_but_not_for_ever(club):
 
 
 def test_a_damaged_game_is_paused_and_its_gm_told(club):
-    from sqlalchemy import update
-
-    from gm.service.post import deadlines
-    from gm.store.games import Position
-
     club.start(case=TWO)
     club.office.fixed_now = club.deadline
     with club.office.transaction() as session:

@@ -97,13 +97,9 @@ FAULTY = {
 }
 
 
-@pytest.fixture
-def club(install):
-    from tests.office import Club
-
-    club = Club(install("[limits]\nanswers_per_hour = 999\nunsigned_answers_per_hour = 999\n"))
+@pytest.fixture(autouse=True)
+def started(club):
     club.start()
-    return club
 
 
 def everything(club):
@@ -192,7 +188,7 @@ def test_questions_are_answered_from_the_game(club):
     assert "Munich" in club.say("france", "Why Bur?")
     assert "A PAR - BUR" in club.say("italy", "HISTORY S1901M")
     assert "Russia" in club.say("italy", "SUMMARY")
-    assert club.mail("italy", "MAP")[0].enclosures
+    assert "A VEN" in club.say("italy", "MAP")
     assert "A VEN - TYR" in club.say("italy", "TRY\nA Ven - Tyrolia\nEND")
     assert club.orders("italy") == []
 

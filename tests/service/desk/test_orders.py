@@ -3,6 +3,9 @@
 from datetime import timedelta
 
 import pytest
+from sqlalchemy import select
+
+from gm.store.games import Turn
 
 FALL = {"phase": "F1901M", "units": {"FRANCE": ["A BUR", "F MAO"], "GERMANY": ["A MUN", "A RUH"]}}
 ATTACK = "A Mun - Bur\nA Ruh S A Mun - Bur"
@@ -44,6 +47,12 @@ def test_an_order_in_a_signature_is_queried_and_can_be_confirmed(club):
     assert club.orders("france") == ["A PAR - BUR"]
     club.mail("france", "CONFIRM")
     assert club.orders("france") == ["A PAR - BUR", "F BRE - MAO"]
+
+
+def test_a_form_edited_inside_the_quotation_is_queried_even_if_it_is_wrong(club):
+    welcome = club.start().to("france")[0].text.replace("F BRE H", "F BRE - Maoo")
+    said = club.say("france", "".join(f"> {line}\n" for line in welcome.splitlines()))
+    assert "F BRE - Maoo" in said and "NOT used" in said and said.count("NOT used") == 1
 
 
 def test_a_mail_counts_by_when_it_arrived(club):
@@ -127,10 +136,6 @@ def test_a_two_season_year_takes_two_deadlines(club):
 
 
 def test_each_phase_is_stored_and_never_overwritten(club):
-    from sqlalchemy import select
-
-    from gm.store.games import Turn
-
     def judged():
         stored = select(Turn.phase, Turn.orders, Turn.result).where(Turn.result.is_not(None))
         return club.look(lambda table: table.session.execute(stored).all())

@@ -14,13 +14,8 @@ def random_text(chance):
     return "\n".join(chance.sample([*lines, mangled], len(lines) + 1))
 
 
-def test_random_commands_break_nothing_and_are_always_answered(install, seed=1, mails=120):
-    from tests.office import Club
-
-    chance, club = (
-        random.Random(seed),
-        Club(install("[limits]\nanswers_per_hour = 999\nunsigned_answers_per_hour = 999")),
-    )
+def test_random_commands_break_nothing_and_are_always_answered(club, seed=1, mails=100):
+    chance = random.Random(seed)
     club.start()
     for _ in range(mails):
         who, text = chance.choice(["france", "france", "boss", "boss", "italy", "ann"]), random_text(chance)

@@ -1,7 +1,7 @@
 """Sign-up, standbys and seats that change hands."""
 
 from gm.model.powers import POWERS
-from tests.office import address
+from tests.office import Club, address
 
 
 def sign_up(club, wishes):
@@ -21,6 +21,10 @@ def test_the_seventh_player_starts_the_game_and_preferences_are_honoured(club):
     )
     assert len(welcomes) == 8 and all("Press is unsigned" in letter.text and "Cy" in letter.text for letter in welcomes)
     assert "@" not in welcomes.text
+
+
+def test_the_welcome_has_the_opening_map(install):
+    assert all(letter.enclosures for letter in Club(install()).start())
 
 
 def test_the_draw_for_powers_comes_from_the_seed(club):

@@ -1,0 +1,96 @@
+"""What a mail, a deadline and an idle round cost among many games and in an old one: python -m tests.bench.desk"""
+
+import sqlite3
+import statistics
+import time
+from contextlib import closing
+from datetime import UTC, datetime
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from gm import config
+from gm.service.game import records
+from gm.service.post import deadlines, sorting
+from gm.service.post.office import Office
+from gm.service.post.round import tick
+from tests.office import Club
+
+CONFIG = 'address = "gm@example.org"\nmasters = ["boss@example.org"]\nmaps = false\n[limits]\nanswers_per_hour = 999\n'
+GAMES, PHASES = 1000, 100
+ORDERS = "Hello,\nA Par H\nA Mar S A Par\nF Bre H\nAnn"
+
+
+def milliseconds(work, before=lambda: None, times=15):
+    taken = []
+    for _ in range(times):
+        before()
+        start = time.perf_counter()
+        work()
+        taken.append(1000 * (time.perf_counter() - start))
+    return statistics.median(taken)
+
+
+def mail(club, text=ORDERS, times=15):
+    def deliver():
+        club.tick(hours=3)
+        club.deliver("france", text)
+
+    club.admin("EXTEND 3 days")
+    return milliseconds(lambda: sorting.handle_next(club.office), deliver, times)
+
+
+def deadline(club):
+    def arrive():
+        club.mail("france", "READY")
+        club.office.fixed_now = club.deadline
+
+    game = club.look(lambda table: table.game.id)
+    return milliseconds(lambda: deadlines.attend(club.office, game, club.now), arrive, 6)
+
+
+def crowd(club):
+    """The same seven people are in every game. None is due, and their welcomes count as sent."""
+    for number in range(GAMES - 1):
+        Club(club.office, f"game-{number}").found(rules={"moves": "366 days"})
+    with closing(sqlite3.connect(club.office.config.database)) as database, database:
+        database.execute("DELETE FROM outgoing WHERE game != ?", [club.game])
+
+
+def overview(office):
+    with office.reading() as session:
+        records.in_words(office, session, None)
+
+
+def main():
+    with TemporaryDirectory() as folder:
+        file = Path(folder) / "config.toml"
+        file.write_text(CONFIG)
+        with closing(Office(config.load(file), datetime(2030, 1, 1, tzinfo=UTC))) as office:
+            club = Club(office)
+            club.start(rules={"moves": "1 day"})
+            alone = mail(club), deadline(club)
+            short, long = (mail(club, f"{ORDERS}\n" * count, 3) for count in (100, 1000))
+            for _ in range(PHASES):
+                club.play(france="READY")
+            old = mail(club), deadline(club)
+            crowd(club)
+            crowded = mail(club), deadline(club)
+            tick(office)
+            idle, status = milliseconds(lambda: tick(office)), milliseconds(lambda: overview(office), times=3)
+    print(f"a usual mail: {alone[0]:.1f} ms (target 20)")
+    print(
+        f"  after {PHASES} phases: {old[0]:.1f} ms; and among {GAMES:,} games: {crowded[0]:.1f} ms (target: the same)"
+    )
+    print(f"a deadline, without maps: {alone[1]:.0f} ms")
+    print(
+        f"  after {PHASES} phases: {old[1]:.0f} ms; and among {GAMES:,} games: {crowded[1]:.0f} ms (target: the same)"
+    )
+    print(
+        f"500 lines: {short:.0f} ms; 5,000 lines: {long:.0f} ms, {long / short:.1f} times as much (target: 10 at most)"
+    )
+    print(f"a round with nothing to do among {GAMES:,} games: {idle:.1f} ms (target 50)")
+    print(f"gm status for {GAMES:,} games: {status:.0f} ms")
+
+
+if __name__ == "__main__":
+    main()
