@@ -13,11 +13,7 @@ def place(turn: Turn, power: str, kind: Kind, province: str, coast: str) -> Turn
     check_footing(state, kind, province, coast)
     if province in state.occupants:
         raise Refusal("occupied", province=province)
-    groups = (
-        group.but(retreats=tuple(to for to in group.retreats if to.partition("/")[0] != province))
-        for group in state.dislodged
-    )
-    return turn.then(state.but(dislodged=tuple(groups))).recruiting(power, kind, province, coast, remark("by_the_gm"))
+    return turn.then(state.closed_to_retreats(province)).recruiting(power, kind, province, coast, remark("by_the_gm"))
 
 
 def remove(turn: Turn, piece: Piece) -> Turn:

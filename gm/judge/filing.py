@@ -1,6 +1,6 @@
 """How the orders in a mail join those already on file."""
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 
 from gm.judge.legality import vet
 from gm.judge.rules import Rules
@@ -20,6 +20,9 @@ class Filing:
     @property
     def orders(self) -> list[Order]:
         return list(self._filed.values())
+
+    def has(self, slot: Hashable) -> bool:
+        return slot in self._filed
 
     def check(self, order: Order) -> tuple[Order, tuple[Remark, ...]]:
         """What `vet` says of the order, if it were the next."""

@@ -29,10 +29,9 @@ class State(Value, frozen=True, dict=True):
         """The pieces in each occupied province, by seniority."""
         found: dict[str, list[Piece]] = {}
         for piece in self.pieces:
-            if piece.province in found:
-                found[piece.province] = sorted([*found[piece.province], piece], key=lambda one: one.seniority)
-            else:
-                found[piece.province] = [piece]
+            found.setdefault(piece.province, []).append(piece)
+        for together in found.values() if len(found) < len(self.pieces) else ():
+            together.sort(key=lambda piece: piece.seniority)
         return found
 
     @property
@@ -68,6 +67,13 @@ class State(Value, frozen=True, dict=True):
         """Puts each piece in the place of the one on the board that has its id."""
         changed = {piece.id: piece for piece in pieces}
         return self.but(pieces=tuple(changed.get(piece.id, piece) for piece in self.pieces)) if changed else self
+
+    def closed_to_retreats(self, province: str) -> "State":
+        groups = (
+            group.but(retreats=tuple(to for to in group.retreats if to.partition("/")[0] != province))
+            for group in self.dislodged
+        )
+        return self.but(dislodged=tuple(groups))
 
     def without(self, pieces: Iterable[Piece]) -> "State":
         """Takes pieces off the board, dislodged or not."""

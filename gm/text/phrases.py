@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from typing import Any
 
+from gm.judge.duties import open_duties
 from gm.judge.legality import check_extras
 from gm.judge.winter import allowance
 from gm.model.atlas import SEAS
@@ -140,8 +141,9 @@ def hold_first(writer: Writer, mention: Mention) -> Order:
 
 
 def all_hold(writer: Writer) -> Sequence[Order]:
-    ordered = {order.slot for order in writer.filing.orders}
-    return [Hold(piece) for piece in writer.state.pieces_of(writer.power) if piece.actual and piece.id not in ordered]
+    duties = open_duties(writer.rules, writer.state, writer.power, writer.filing.orders)
+    unordered = [duty.piece for duty in duties if duty.what == "order" and duty.piece]
+    return [Hold(piece) for piece in unordered]
 
 
 def built(writer: Writer) -> Deed:

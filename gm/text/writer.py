@@ -5,7 +5,6 @@ from typing import Any, NamedTuple
 
 from gm.judge.filing import Filing
 from gm.model.atlas import SEAS
-from gm.model.orders import PieceOrder
 from gm.model.phases import RETREATS
 from gm.model.pieces import Piece, location
 from gm.model.value import Refusal, Remark
@@ -43,17 +42,20 @@ class Writer:
                 if group.piece.province == province and group.piece.power == self.power:
                     return self._checked(group.piece, mention)
             raise Refusal("not_dislodged", power=self.power, province=province)
-        there = self.state.occupants.get(province)
-        if not there or there[0].power != self.power:
-            raise Refusal("no_unit", power=self.power, province=province)
-        if mention.actual and there[0].actual:
-            return self._checked(there[0], mention)
-        others = self._others(there, mention)
-        ordered = {order.piece for order in self.filing.orders if isinstance(order, PieceOrder)}
-        free = [piece for piece in others if piece not in ordered]
+        senior = self.own_senior(province)
+        if mention.actual and senior.actual:
+            return self._checked(senior, mention)
+        others = self._others(self.state.occupants[province], mention)
+        free = [piece for piece in others if not self.filing.has(piece.id)]
         if not free and len(others) > 1:
             raise Refusal("which_piece", choices=tuple(others))
         return self._checked((free or others)[0], mention)
+
+    def own_senior(self, province: str) -> Piece:
+        there = self.state.occupants.get(province)
+        if not there or there[0].power != self.power:
+            raise Refusal("no_unit", power=self.power, province=province)
+        return there[0]
 
     def seen(self, mention: Mention) -> Piece | None:
         """The piece of any power that is meant, if the writer can see one there."""
