@@ -8,6 +8,7 @@ from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from itertools import accumulate
 
 from gm.mail.reading import html
@@ -16,6 +17,7 @@ from gm.mail.reading.lines import Line
 _NOISE = re.compile(r"<(?:https?|mailto):[^<>\s]*+>|\[(?:cid|image):[^\[\]]*+\]|[\W_]")
 _TELLING = 30  # letters that are not the same by chance
 _OPENING = 60  # letters from the start of a mail that show it to be ours
+_OPENING_SOURCE = 2_000  # characters of text or markup in which those are looked for
 _REACH = 2_000  # letters ahead in which the rest of a re-wrapped mail is looked for
 
 
@@ -34,7 +36,23 @@ class Likeness:
 
 
 class Sent:
-    """The text or HTML part of one of our mails."""
+    """The text or HTML part of one of our mails. It is read only as far as a comparison needs."""
+
+    def __init__(self, text: str) -> None:
+        self.text = text
+
+    @cached_property
+    def opening(self) -> str:
+        start = self.text[: max(0, self.text.find("<body")) + _OPENING_SOURCE]
+        return _Wording(start).letters[:_OPENING]
+
+    @cached_property
+    def wording(self) -> "_Wording":
+        return _Wording(self.text)
+
+
+class _Wording:
+    """The letters of a mail, and where its lines start among them."""
 
     def __init__(self, text: str) -> None:
         rows = [line.text for line in html.html_lines(text)] if html.is_document(text) else text.splitlines()
@@ -91,12 +109,12 @@ def likeness_to(ours: Iterable[Sent], quote: Iterable[tuple[int, Line, bool]]) -
     keys = [(number, key, quoted) for number, line, quoted in quote if (key := letters(line.text))]
     best = Likeness()
     if keys:
-        last = max((number for number, _, quoted in keys if quoted), default=None)
+        quoted_lines = {number for number, _, quoted in keys if quoted}
         for sent in ours:
-            likeness = sent.compare(keys)
+            likeness = sent.wording.compare(keys)
             if likeness.size > best.size:
                 best = likeness
-            if likeness.size == len(sent.letters) and likeness.end == last:
+            if likeness.same >= quoted_lines and likeness.end is not None:
                 break
     return best
 
@@ -106,7 +124,7 @@ def start_of_ours(ours: Iterable[Sent], lines: Sequence[Line]) -> int | None:
     keys = [letters(line.text) for line in lines]
     numbers = {place: number for number, place in enumerate(accumulate(map(len, keys), initial=0))}
     text = "".join(keys)
-    openings = (sent.letters[:_OPENING] for sent in ours)
+    openings = (sent.opening for sent in ours)
     places = [find(opening) for opening in openings if len(opening) >= _TELLING for find in (text.find, text.rfind)]
     starts = [numbers[place] for place in places if place in numbers]
     return None if any(lines[number].depth for number in starts) else min(starts, default=None)
