@@ -1,14 +1,12 @@
 """What the round and the command line ask of the games. Each call is part of the caller's transaction."""
 
 from collections.abc import Sequence
-from contextlib import suppress
 from datetime import datetime
 from typing import NamedTuple
 
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
-from gm.errors import GmError
 from gm.mail.letter import Letter
 from gm.mail.reading import Message, Unreadable
 from gm.model.value import remark
@@ -16,7 +14,7 @@ from gm.service.game import clock, judging
 from gm.service.game.table import Table
 from gm.service.letters import notices
 from gm.service.letters.mailing import compose
-from gm.service.post import outbox
+from gm.service.post import outbox, troubles
 from gm.service.post.office import Office
 from gm.service.visit import mail, obeying, receipts
 from gm.service.visit.answer import Answer
@@ -98,14 +96,18 @@ def fail(office: Office, session: Session, game_id: int, fault: str) -> None:
     table = Table(office, session, session.get_one(Game, game_id))
     table.game.fault = fault
     clock.pause(table, remark("news_stalled"))
-    table.tell(table.masters, remark("news_fault", fault=fault))
-    notices.send_news(table)
+    try:
+        with session.begin_nested():
+            table.tell(table.masters, remark("news_fault", fault=fault))
+            notices.send_news(table)
+    except Exception:  # the usual notice reads the game, which may be too damaged for that
+        outbox.tell_masters(office, session, "post/failing_game.txt", table.name, fault=fault)
 
 
 def outage(office: Office, session: Session, since: datetime, until: datetime) -> None:
     """Mail did not flow between these times: give time to order in each game whose deadline has come or is near."""
     for game in session.scalars(select(Game).where(Game.stage == "running", Game.deadline < until + clock.DAY)).all():
-        with suppress(GmError), session.begin_nested():  # a damaged game is paused when its turn comes
+        with troubles.contained(office, session, f"give {game.name} time"):  # it is paused when its turn comes
             table = Table(office, session, game)
             clock.allow_for_outage(table, until - since)
             notices.send_news(table)

@@ -192,9 +192,8 @@ def main(*crowds):
             for games in crowds:
                 with crowd(year, games) as now:
                     print(apart(busy_day, folder, now, games))
-                    print(
-                        f"  gm status: {start_up(folder, 'status')}; of one game: {start_up(folder, 'status', 'g')} (target 0.7 s)"
-                    )
+                    every, one = start_up(folder, "status"), start_up(folder, "status", "g")
+                    print(f"  gm status: {every}; of one game: {one} (target 0.7 s)")
         with crowd(YEARS[0], crowds[0], ", with maps") as now:
             print(apart(with_maps, folder, now, crowds[0]))
         with crowd(YEARS[0], crowds[0], ", under gm run") as now:

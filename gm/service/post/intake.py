@@ -3,12 +3,14 @@
 import logging
 from collections.abc import Sequence
 from datetime import UTC, datetime, timedelta
+from email.parser import BytesHeaderParser
+from email.utils import parsedate_to_datetime
 
 from sqlalchemy.dialects.sqlite import insert
 from sqlalchemy.orm import Session
 
 from gm.mail.fingerprint import fingerprint
-from gm.mail.transport import Arrival, Inbox
+from gm.mail.transport import HEAD_BYTES, Arrival, Inbox
 from gm.service import desk
 from gm.service.post import troubles
 from gm.service.post.office import Office
@@ -27,14 +29,15 @@ def collect(office: Office, inbox: Inbox) -> datetime:
     started = office.now()
     with office.reading() as session:
         cursor, last = session.get(Cursor, inbox.name), marked(session, DRAINED)
+        installed = marked(session, "installed") or started
         in_trouble = troubles.since(session, "inbox") is not None
-    cursor = cursor or _first_cursor(office, inbox, last)
+    cursor = cursor or _first_cursor(office, inbox, installed, last)
     earliest = min(last, started) if last else None
     for batch in inbox.fetch(cursor.since, cursor.position):
         if batch.arrivals or batch.position != cursor.position:
             cursor.position = batch.position
             with office.transaction() as session:
-                store(office, session, batch.arrivals, earliest)
+                store(office, session, [one for one in batch.arrivals if not _is_imported(one, installed)], earliest)
                 session.merge(cursor)
     if in_trouble or last is None or not last <= started < last + HEARTBEAT:
         cursor.since = max(cursor.since, min(started, datetime.now(UTC)) - LOOK_BACK)
@@ -62,15 +65,23 @@ def store(office: Office, session: Session, arrivals: Sequence[Arrival], earlies
             log.info("passed over %d mail(s) that had come before", len(rows) - stored)
 
 
-def _first_cursor(office: Office, inbox: Inbox, last_drained: datetime | None) -> Cursor:
-    """What a mailbox held before gm came to it is somebody else's mail."""
+def _first_cursor(office: Office, inbox: Inbox, installed: datetime, last_drained: datetime | None) -> Cursor:
+    """What a mailbox held before gm came to it, at its installation or from another mailbox, is somebody else's."""
+    start = last_drained if last_drained and last_drained <= datetime.now(UTC) else installed
+    since = min(start, office.now()).replace(microsecond=0) - inbox.head_start
     with office.transaction() as session:
-        if last_drained and last_drained <= datetime.now(UTC):
-            start = last_drained  # the configuration has moved on to another mailbox
-        else:
-            start = marked(session, "installed") or office.now()
-        since = min(start, office.now()).replace(microsecond=0) - inbox.head_start
         return session.merge(Cursor(mailbox=inbox.name, since=since, position=None))
+
+
+def _is_imported(arrival: Arrival, installed: datetime) -> bool:
+    """Old mail that was copied into the mailbox just before gm came. Only its own date shows its age."""
+    if not installed - timedelta(hours=1) <= arrival.at < installed + timedelta(seconds=1):
+        return False
+    try:
+        written = parsedate_to_datetime(BytesHeaderParser().parsebytes(arrival.raw[:HEAD_BYTES])["Date"])
+    except (TypeError, ValueError, AttributeError, OverflowError):
+        return False
+    return written.replace(tzinfo=UTC) < installed - timedelta(days=7)
 
 
 def _account_for_the_gap(office: Office, session: Session, last: datetime | None, now: datetime) -> None:

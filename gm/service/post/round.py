@@ -35,12 +35,12 @@ class Round:
                 drained_at = self._collect()
                 busy = self._in_turn(lambda: sorting.handle_next(self.office))
                 busy |= drained_at is not None and self._attend(drained_at)
-                drawing = self.studio.advance()
+                drawing = self.stopping() or self.studio.advance()
                 busy |= send and self._send()
                 if not busy and not drawing:
                     upkeep.keep_up(self.office)
                     break
-                if not busy:
+                if not busy and not self.stopping():
                     self.studio.wait(TURN_SECONDS)
         return self._faults
 

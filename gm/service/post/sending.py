@@ -143,7 +143,8 @@ class Sender:
             if for_good or letter.attempts >= MAX_ATTEMPTS:
                 letter.progress, letter.settled_at = "failed", now
                 log.warning("gave up %s: %s", envelope, reason)
-                desk.bounced(self.office, session, letter.recipient, reason)
+                with troubles.contained(self.office, session, "report that to the GM"):
+                    desk.bounced(self.office, session, letter.recipient, reason)
             else:
                 log.warning("put off %s for %d min: %s", envelope, delay // FIRST_DELAY, reason)
 

@@ -132,10 +132,11 @@ def _listen(settings: ImapInbox, bell: Bell) -> None:
 
     with closing(Imap(settings)) as mailbox:
         while not bell.stopping():
-            started = time.monotonic()
-            try:
-                if mailbox.wait_for_news(IDLE_SECONDS):
-                    bell.ring()
-                time.sleep(max(0, started + 0.2 - time.monotonic()))
-            except MailError:
-                time.sleep(max(settings.poll_seconds, 5))
+            with suppress(MailError):
+                mailbox.probe()
+                bell.ring()  # for mail that came while nobody was listening
+                while not bell.stopping():
+                    if mailbox.wait_for_news(IDLE_SECONDS):
+                        bell.ring()
+                    time.sleep(0.2)  # in case the server ends each IDLE at once
+            time.sleep(max(settings.poll_seconds, 5))

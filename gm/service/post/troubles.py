@@ -1,6 +1,9 @@
 """Spells in which a part of the service does not work. The masters hear of each spell once."""
 
+import logging
 import traceback
+from collections.abc import Iterator
+from contextlib import contextmanager
 from datetime import datetime, timedelta
 from pathlib import Path
 from typing import Literal
@@ -10,7 +13,10 @@ from sqlalchemy.orm import Session
 
 from gm.service.post.office import Office
 from gm.service.post.outbox import tell_masters
+from gm.store.database import StoreError, plain_errors
 from gm.store.mailroom import Mark, mark, marked, unmark
+
+log = logging.getLogger(__name__)
 
 Part = Literal["inbox", "outbox", "cap", "drawing", "backup", "clock"]
 
@@ -38,6 +44,18 @@ def since(session: Session, part: Part) -> datetime | None:
 
 def present(session: Session) -> list[Mark]:
     return list(session.scalars(select(Mark).where(Mark.name.startswith("failing: ")).order_by(Mark.at)))
+
+
+@contextmanager
+def contained(office: Office, session: Session, task: str) -> Iterator[None]:
+    """For work on one game in the midst of work for all. If it fails, only it is undone."""
+    try:
+        with plain_errors(office.config.database), session.begin_nested():
+            yield
+    except StoreError:
+        raise
+    except Exception as error:
+        log.error("could not %s: %s", task, whereabouts(error))
 
 
 def whereabouts(error: BaseException) -> str:

@@ -17,7 +17,7 @@ from gm.service.post import round, sorting
 from gm.service.post.office import Office
 from gm.store.database import StoreError
 from gm.store.games import Game, Position, Turn
-from gm.store.mailroom import Incoming, Outgoing
+from gm.store.mailroom import Incoming, Outgoing, marked
 from tests.office import address
 from tests.postal import NO_MAPS, PostalClub
 
@@ -25,6 +25,15 @@ from tests.postal import NO_MAPS, PostalClub
 def test_mail_that_was_there_before_the_first_round_is_answered(install):
     club = PostalClub(install())
     assert club.mail("newcomer", "HELP").to("newcomer")
+
+
+def test_old_mail_that_was_copied_in_just_before_the_installation_is_not(install):
+    club = PostalClub(install())
+    with club.office.reading() as session:
+        before = marked(session, "installed") - timedelta(minutes=1)
+    club.deliver("aunt", "HELP", at=before, Date="Mon, 1 Jan 2001 00:00 +0000")
+    club.deliver("newcomer", "HELP", at=before, Date="some day")
+    assert club.tick().recipients == {address("newcomer")}
 
 
 def test_the_same_mail_twice_is_one_mail_but_the_same_orders_twice_are_two(post):
@@ -175,14 +184,16 @@ def test_the_gm_is_not_flooded_with_parked_mail_and_can_let_one_go(post, broken_
     assert "there is no mail 99" in gm(post, "mail", "show", 99).stderr
 
 
-def test_a_game_that_fails_is_paused_and_the_others_go_on(post):
+@pytest.mark.parametrize(("table", "column"), [(Position, "state"), (Game, "house")])
+def test_a_game_that_fails_is_paused_and_the_others_go_on(post, table, column):
     other = PostalClub(post.office, game="other").begin()
     with post.office.transaction() as session:
-        session.get_one(Position, 1).state = "{damaged"
+        setattr(session.get_one(table, 1), column, "{damaged")
+        desk.outage(post.office, session, post.now, other.deadline)
     post.collect()
     letters = post.tick(days=8)
     assert (post.look(lambda table: table.game.stage), post.phase, other.phase) == ("paused", "S1901M", "F1901M")
-    assert "damaged" in letters.to("boss", "notice").text
+    assert "Error at gm/" in letters.to("boss", "notice").text
 
 
 def test_a_full_disk_leaves_no_half_written_phase_and_blames_no_game(post):
