@@ -47,3 +47,26 @@ def test_a_turn_by_reply(club, client):
     [report] = club.pass_deadline().to("austria", "report")
     reply(club, report, client(["A Gal - War"], report.html or report.text))
     assert club.orders("austria") == ["A GAL - WAR"]
+
+
+@pytest.mark.parametrize("edit", ["F TRI - Alb", "F TRI - Albb", "F TRI H Alb"])
+def test_the_receipt_points_out_a_form_edited_inside_the_quote(club, edit):
+    [welcome] = club.start().to("austria", "welcome")
+    answer = reply(club, welcome, gmail((), welcome.text.replace("F TRI H", edit)))
+    assert edit in answer.text
+    assert club.orders("austria") == []
+
+
+def test_a_note_of_absence_is_answered_only_if_it_holds_orders(club):
+    [welcome] = club.start().to("austria", "welcome")
+    away = "I am out of the office until Monday."
+    assert not reply(club, welcome, gmail([away], welcome.text))
+    assert reply(club, welcome, gmail([away, *ORDERS], welcome.text))
+    assert club.orders("austria") == ON_FILE
+
+
+def test_confirm_files_only_the_edited_lines_of_a_quoted_form(club):
+    [welcome] = club.start().to("austria", "welcome")
+    [receipt] = reply(club, welcome, gmail((), welcome.text.replace("F TRI H", "F TRI - Alb")))
+    reply(club, receipt, gmail(["CONFIRM"], receipt.text))
+    assert club.orders("austria") == ["F TRI - ALB"]
