@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any, NamedTuple
 
 from gm.judge.duties import duties
@@ -17,14 +17,17 @@ from gm.model.view import View
 from gm.zine.chapters import Account, Chapter, accounts, chapters, phases
 from gm.zine.chart import Holding, chart
 from gm.zine.filters import season, tidy
-from gm.zine.issue import Issue, Press
+from gm.zine.issue import Ending, Issue, Press
 from gm.zine.lines import Line
+from gm.zine.sharing import Sight
 from gm.zine.words import Words
 
 HEADLINES = 3
 NEWSWORTHY = 20  # the least weight of any headline but the first
 SAME_KIND = 5  # headlines closer in weight than this tell much the same story
 MOMENTOUS = 65  # but from this weight on, each is worth telling
+
+_PARTS = "report/parts.j2"
 
 
 class Row(NamedTuple):
@@ -51,12 +54,30 @@ class Page:
         self.power = view.reader if view.reader in POWERS else None
         self.phases = phases(view)
         self.homes = HOMES
+        self._parts: dict[str, list[Line]] = {}
+        self._printed: dict[str, str] = {}
+
+    @cached_property
+    def common(self) -> "Page":
+        """The same page for every reader who sees the same. Only in fog does it matter who is looking."""
+        in_fog = self.view.before.unseen or self.view.state.unseen
+        sight = Sight.of(self.view, self.view.reader) if in_fog else Sight.of(self.view)
+        return _common(self.words, self.rules, sight, self.issue.ending)
+
+    def printed(self, template: str) -> str:
+        if template not in self._printed:
+            self._printed[template] = self.words.render(template, page=self)
+        return self._printed[template]
 
     def as_text(self, template: str, **context: Any) -> str:
         return tidy(self.words.render(template, page=self, **context))
 
     def part(self, name: str, *arguments: Any) -> list[Line]:
-        return self.words.lines("report/parts.j2", name, self, *arguments)
+        if arguments:
+            return self.words.lines(_PARTS, name, self, *arguments)
+        if name not in self._parts:
+            self._parts[name] = self.words.lines(_PARTS, name, self)
+        return self._parts[name]
 
     def from_variants(self, hook: str, *arguments: Any) -> list[Line]:
         templates = (f"variants/{name}.j2" for name in self.rules.names)
@@ -153,10 +174,15 @@ class Page:
     @cached_property
     def hints(self) -> list[Line]:
         """Examples of the other orders that the reader could give."""
-        hints = [*self.part("below_form"), *self.from_variants("form", self.power)] if self.duties else []
-        return [*self.part("above_hints"), *hints] if hints else []
+        hints = [*self.part("examples"), *self.from_variants("form", self.power)] if self.duties else []
+        return [*self.part("above_examples"), *hints] if hints else []
 
     @cached_property
     def expendable(self) -> list[Piece]:
         """The reader's units, in the order in which civil disorder would remove them."""
         return farthest_first(self.view.state, self.view.reader)
+
+
+@lru_cache(maxsize=4)
+def _common(words: Words, rules: Rules, sight: Sight, ending: Ending | None) -> Page:
+    return Page(words, rules, sight.view, Issue(ending=ending))

@@ -44,7 +44,7 @@ def render(words: Words, rules: Rules, view: View, issue: Issue, reply: Reply | 
     except NoMap as error:
         faults.append(str(error))
     text, html = page.as_text("report/report.txt"), _html(page, pictures, reply)
-    return Report(page.headlines[0], text, html, pictures, (*faults, *words.faults[known:]))
+    return Report(page.common.headlines[0], text, html, pictures, (*faults, *words.faults[known:]))
 
 
 def render_text(words: Words, rules: Rules, view: View, issue: Issue | None = None) -> str:

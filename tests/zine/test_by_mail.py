@@ -117,6 +117,14 @@ def test_the_form_orders_nothing_until_it_is_copied_or_opened(club):
     assert club.orders("france") == ["A BUR H", "A MAR - SPA", "F BRE H"]
 
 
+def test_the_whole_form_can_be_pasted(club):
+    club.start()
+    (report,) = club.play(france="A Par - Bur").to("france", "report")
+    pasted = report.text[report.text.index("YOUR ORDER FORM") :].replace("A MAR H", "A MAR - SPA")
+    assert "NOT ACCEPTED" not in club.say("france", pasted)
+    assert club.orders("france") == ["A BUR H", "A MAR - SPA", "F BRE H"]
+
+
 def test_orders_sent_ahead_stand_in_the_form(club):
     club.start()
     ahead = "A Par - Bur\nPHASE F1901M\nA Bur - Bel"
