@@ -2,10 +2,11 @@
 
 import re
 import secrets
+from collections.abc import Sequence
 from datetime import datetime, timedelta
 from typing import Literal
 
-from sqlalchemy import select
+from sqlalchemy import bindparam, select
 from sqlalchemy.orm import Session
 
 from gm.store.games import Game, Key, Member
@@ -18,27 +19,38 @@ GAMELESS_LIFE = timedelta(days=7)
 _TOKEN = f"[{ALPHABET}]{{{LENGTH}}}"
 _IN_SUBJECT = re.compile(rf"#\s?({_TOKEN})(?![a-z0-9])", re.IGNORECASE | re.ASCII)
 _ANYWHERE = re.compile(rf"(?<![a-z0-9]){_TOKEN}(?![a-z0-9])", re.IGNORECASE | re.ASCII)
+_ISSUED = select(Key.member_id, Key.address, Key.token).where(
+    Key.member_id.in_(bindparam("members")),
+    Key.turn_id.is_not_distinct_from(bindparam("turn")),
+    Key.scope == bindparam("scope"),
+)
+
+Scope = Literal["seat", "press"]
 
 
-def key_for(session: Session, game: Game, member: Member, scope: Literal["seat", "press"], now: datetime) -> str:
-    """The member's key for the present phase, made when it is first needed."""
-    found = select(Key.token).filter_by(member_id=member.id, turn_id=game.turn_id, scope=scope, address=member.address)
-    return session.scalar(found) or _issue(
-        session, Key(address=member.address, member_id=member.id, turn_id=game.turn_id, scope=scope, issued_at=now)
-    )
+def keys_for(session: Session, game: Game, members: Sequence[Member], scope: Scope, now: datetime) -> list[str]:
+    """Each member's key for the present phase, made when it is first needed."""
+    asked = {"members": [member.id for member in members], "turn": game.turn_id, "scope": scope}
+    known = {(member, address): token for member, address, token in session.execute(_ISSUED, asked)}
+    return [
+        known.get((member.id, member.address))
+        or _issue(session, Key(address=member.address, member_id=member.id, turn_id=game.turn_id, scope=scope), now)
+        for member in members
+    ]
 
 
 def fresh_key(
     session: Session, held: list[str], address: str, game: Game | None, member: Member | None, now: datetime
 ) -> str:
     """A key for one mail alone. It holds the lines that wait for CONFIRM, so what is confirmed is what was shown."""
-    key = Key(address=address, scope="confirm", issued_at=now, held=held or None)
+    key = Key(address=address, scope="confirm", held=held or None)
     if game and member:
         key.member_id, key.turn_id = member.id, game.turn_id
-    return _issue(session, key)
+    return _issue(session, key, now)
 
 
-def _issue(session: Session, key: Key) -> str:
+def _issue(session: Session, key: Key, now: datetime) -> str:
+    key.issued_at = now
     key.token = "".join(secrets.choice(ALPHABET) for _ in range(LENGTH))
     session.add(key)
     return key.token

@@ -28,8 +28,8 @@ def draw_powers(table: Table, powers: list[str]) -> None:
 
 def dismiss(table: Table, member: Member, departure: Departure) -> None:
     """Their keys and password stop working. Their orders stand until the next holder changes them."""
-    member.departure = departure
     table.members.remove(member)
+    member.departure = departure
     if departure not in ("left", "resigned"):
         table.tell([member], remark("news_unseated", power=member.power, departure=departure))
     if not (member.power and table.is_live):

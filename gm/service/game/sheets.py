@@ -3,14 +3,14 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from sqlalchemy import delete, select
+from sqlalchemy import bindparam, delete, select
 
 from gm.judge.duties import duties
 from gm.judge.slips import slips
 from gm.model import codec
 from gm.model.duties import Duty
 from gm.model.orders import Order
-from gm.model.phases import Phase
+from gm.model.phases import MOVEMENT, Phase
 from gm.model.value import Refusal, Remark, remark
 from gm.service.game.conditions import Outlook
 from gm.service.game.table import Table
@@ -21,6 +21,10 @@ from gm.text.orders import Reading, read_orders
 
 PLAN_LINES = 500  # for one phase
 PLAN_YEARS = 3
+
+_PLANS = select(Plan).where(
+    Plan.game_id == bindparam("game"), Plan.power == bindparam("power"), Plan.phase.in_(bindparam("phases"))
+)
 
 
 @dataclass(frozen=True)
@@ -35,10 +39,12 @@ class Standing:
     haste: str | None
     vote: str | None
     plans: dict[str, list[str]]
+    needs_riders: bool  # in a two-season game, it has sent no retreats or builds with its moves
 
 
 def standing(table: Table, power: str) -> Standing:
     state, orders, sheet = table.view(power).state, table.orders(power), table.sheets.get(power)
+    plans = {plan.phase: [line for mail in plan.mails for line in mail] for plan in _plans_ahead(table, power)}
     return Standing(
         power,
         state.phase,
@@ -47,7 +53,8 @@ def standing(table: Table, power: str) -> Standing:
         tuple(slips(table.rules, state, power, orders)),
         sheet.haste if sheet else None,
         sheet.vote if sheet else None,
-        {plan.phase: [line for mail in plan.mails for line in mail] for plan in _plans_ahead(table, power)},
+        plans,
+        table.house.two_season and not plans and state.phase.kind == MOVEMENT,
     )
 
 
@@ -111,5 +118,5 @@ def _plans_ahead(table: Table, power: str) -> list[Plan]:
     year, now = table.rules.year, table.state.phase
     names = [f"{step[0]}{now.year + ahead}{step[1]}" for ahead in range(PLAN_YEARS + 1) for step in year]
     names = names[year.index(now.step) + 1 :]
-    plans = select(Plan).filter_by(game_id=table.game.id, power=power).where(Plan.phase.in_(names))
-    return sorted(table.session.scalars(plans), key=lambda found: names.index(found.phase))
+    plans = table.session.scalars(_PLANS, {"game": table.game.id, "power": power, "phases": names})
+    return sorted(plans, key=lambda found: names.index(found.phase))

@@ -6,7 +6,7 @@ from datetime import datetime
 from functools import cached_property
 from typing import Any, Self
 
-from sqlalchemy import Select, select
+from sqlalchemy import Select, bindparam, select
 from sqlalchemy.orm import Session
 
 from gm.errors import GmError
@@ -22,6 +22,10 @@ from gm.service.game.house import House
 from gm.service.post.office import Office
 from gm.store.games import Game, Member, Position, Sheet, Turn
 from gm.variants import rules_for
+
+_MEMBERS = select(Member).filter_by(game_id=bindparam("game"), departure=None).order_by(Member.id)
+_POSITION = select(Position.state).filter_by(turn_id=bindparam("turn")).order_by(Position.id.desc()).limit(1)
+_SHEETS = select(Sheet).filter_by(turn_id=bindparam("turn"))
 
 
 class Table:
@@ -76,8 +80,7 @@ class Table:
     @cached_property
     def members(self) -> list[Member]:
         """Those who are in the game now, in the order in which they came."""
-        present = select(Member).filter_by(game_id=self.game.id, departure=None).order_by(Member.id)
-        return list(self.session.scalars(present))
+        return list(self.session.scalars(_MEMBERS, {"game": self.game.id}))
 
     @property
     def seats(self) -> dict[str, Member]:
@@ -122,8 +125,7 @@ class Table:
     @cached_property
     def state(self) -> State:
         """The true position. What is written for a reader is made from `view`."""
-        last = select(Position.state).filter_by(turn_id=self.game.turn_id).order_by(Position.id.desc()).limit(1)
-        return self.read_state(self.session.scalars(last).one())
+        return self.read_state(self.session.scalars(_POSITION, {"turn": self.game.turn_id}).one())
 
     @property
     def is_discreet(self) -> bool:
@@ -144,7 +146,7 @@ class Table:
 
     @cached_property
     def sheets(self) -> dict[str, Sheet]:
-        return {sheet.power: sheet for sheet in self.session.scalars(select(Sheet).filter_by(turn_id=self.turn.id))}
+        return {sheet.power: sheet for sheet in self.session.scalars(_SHEETS, {"turn": self.game.turn_id})}
 
     def sheet(self, power: str) -> Sheet:
         if power not in self.sheets:

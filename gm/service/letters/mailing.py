@@ -1,8 +1,9 @@
 """Addresses a letter: its subject carries the game's name and the reader's key."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any, Literal
+from typing import Any
 
 from gm.mail.letter import Kind, Letter, Picture
 from gm.model.phases import Phase
@@ -35,8 +36,8 @@ def addressed(office: Office, letter: Letter, table: Table | None, key: str | No
     return replace(letter, subject=subject, game=game, phase=phase)
 
 
-def key_of(table: Table, member: Member, scope: Literal["seat", "press"] = "seat") -> str | None:
-    return None if member.departure else keys.key_for(table.session, table.game, member, scope, table.office.now())
+def keys_of(table: Table, members: Sequence[Member], scope: keys.Scope = "seat") -> list[str]:
+    return keys.keys_for(table.session, table.game, members, scope, table.office.now())
 
 
 def post(table: Table, letter: Letter, key: str | None) -> None:
@@ -46,7 +47,7 @@ def post(table: Table, letter: Letter, key: str | None) -> None:
 def write(table: Table, member: Member, kind: Kind, /, pictures: tuple[Picture, ...] = (), **values: Any) -> None:
     """Each kind of letter has a template of its name."""
     subject, text = compose(table.office, kind, **facts_of(table), member=member, **values)
-    key = key_of(table, member, "press" if kind == "press" else "seat")
+    key = None if member.departure else keys_of(table, [member], "press" if kind == "press" else "seat")[0]
     post(table, Letter(member.address, subject, text, kind, pictures=pictures), key)
 
 

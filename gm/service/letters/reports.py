@@ -10,7 +10,7 @@ from gm.model.state import Result
 from gm.model.value import remark
 from gm.service.game.table import Table, reader_of
 from gm.service.letters import notices
-from gm.service.letters.mailing import compose, facts_of, key_of, keyed, post
+from gm.service.letters.mailing import compose, facts_of, keyed, keys_of, post
 from gm.store.games import Article, Member
 from gm.zine.report import Ending, Issue, Press, Reply, render
 
@@ -19,10 +19,10 @@ def publish(table: Table, number: int, result: Result | None) -> None:
     office, issue = table.office, issue_of(table, number, is_latest=True)
     played = result.before.phase if result else None
     faults: set[str] = set()
-    for member in (*table.audience, *notices.masters_who_read(table)):
+    readers = [*table.audience, *notices.masters_who_read(table)]
+    for member, key in zip(readers, keys_of(table, readers), strict=True):
         on_file = table.orders(member.power) if member.power else ()
         own = replace(issue, notices=(*issue.notices, *table.news.pop(member, ())), on_file=on_file)
-        key = key_of(table, member)
         reply = Reply(office.config.address, keyed(office, table.turn.phase, table.name, key))
         report = render(office.words, table.rules, table.view(reader_of(member), result), own, reply)
         subject, _ = compose(office, "report", **facts_of(table), played=played, headline=report.headline)

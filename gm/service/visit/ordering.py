@@ -9,7 +9,7 @@ from gm.model.value import Refusal, remark
 from gm.service.game import clock, endings, sheets
 from gm.service.game.conditions import Outlook
 from gm.service.visit.visit import Visit, refusing
-from gm.text.commands.lines import Command, rides_to
+from gm.text.commands.lines import Command, keywords_close_to, rides_to
 from gm.text.commands.phases import phase_named
 from gm.text.commands.script import Conditional, Text, Writing, lines_of
 from gm.text.names import power_named
@@ -34,8 +34,10 @@ def pass_over(visit: Visit, text: Text) -> None:
     """Chat is no error, unless it is so like a command that it was probably meant as one."""
     if text.resembles and (len(text.line.split()) <= SHORT or not visit.caller.address):
         visit.answer.refuse(text.line, remark("desk_form", verb=text.resembles))
-    elif not visit.caller.address:
-        visit.answer.refuse(text.line, remark("desk_no_command"))
+    elif (meant := keywords_close_to(text.line)) or not visit.caller.address:
+        visit.answer.refuse(text.line, remark("desk_no_command", meant=meant))
+    elif visit.caller.is_master and text.line.split()[0].isupper() and len(text.line.split()[0]) > SHORT:
+        visit.answer.refuse(text.line, remark("desk_no_command", meant=[]))
     else:
         visit.answer.pass_over(text.line)
 
@@ -47,6 +49,8 @@ def _phase_of(visit: Visit, writing: Writing) -> Phase:
         return phase
     first = next((text.line for text in _texts([writing]) if is_order(table.rules, text.line)), "")
     kind = rides_to(first)
+    if kind and any(verdict.orders for verdict in sheets.try_lines(table, visit.own_power, [first]).verdicts):
+        return phase  # it holds a move as well, which must not be lost
     while kind and phase.kind != kind:
         phase = phase.following(table.rules.year)
     return phase

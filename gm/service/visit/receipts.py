@@ -5,7 +5,7 @@ from dataclasses import replace
 from gm.mail.letter import Letter
 from gm.mail.reading import Message
 from gm.service import keys
-from gm.service.letters.mailing import addressed, compose, facts_of, tidy
+from gm.service.letters.mailing import addressed, compose, facts_of, keys_of, tidy
 from gm.service.post import outbox
 from gm.service.visit import passwords
 from gm.service.visit.answer import Answer
@@ -57,7 +57,7 @@ def _key(visit: Visit) -> str | None:
     if visit.held or (visit.caller.is_master and member is None):
         held = lines_of([_without_password(entry) for entry in visit.held])
         return keys.fresh_key(visit.session, held, address, game, member, visit.now)
-    return keys.key_for(visit.session, game, member, "seat", visit.now) if game and member else None
+    return keys_of(visit.table, [member])[0] if member else None
 
 
 def _without_password(entry: Entry) -> Entry:

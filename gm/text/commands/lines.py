@@ -9,12 +9,14 @@ from lark import Lark, Token, UnexpectedInput
 
 from gm.model.phases import ADJUSTMENTS, RETREATS
 from gm.resources import folder
+from gm.text.names import close_to
 
 LONGEST = 500  # characters in a command
 MASK = "********"
 
 _DRESSING = re.compile(r"^(?:[-*•]|\d{1,2}[.)])\s+")
 _WITH_PASSWORD = re.compile(r"(\bset\s+password\b\W*?\s*|(?:\bsignon|^\W*sign on)\s+\S+\s+)(\S.*)", re.IGNORECASE)
+_SHORTEST_SLIP = 4  # letters; a shorter word in capitals is more likely a province or initials
 _QUESTIONS = ("help", "why", "status", "map", "rules")
 _RIDERS = {
     ADJUSTMENTS: re.compile(r"^(?:build|remove|waive)\b", re.IGNORECASE),
@@ -81,6 +83,15 @@ def _is_emphatic(keyword: Token, text: str) -> bool:
         or (keyword.type == "PRESS" and len(keyword.value.split()) > 1)
         or (len(words) <= 3 and any(character.isdigit() for character in text))
     )
+
+
+def keywords_close_to(line: str) -> list[str]:
+    """What a first word in capitals may be a misspelling of."""
+    word = line.split()[0]
+    if not (word.isupper() and word.isalpha() and len(word) >= _SHORTEST_SLIP):
+        return []
+    verbs = {rule.expansion[0].name for rule in parser().rules if rule.origin.name == "command"}
+    return [verb for verb in close_to(word, sorted(verbs)) if verb != word and "_" not in verb]
 
 
 def rides_to(line: str) -> str | None:

@@ -165,6 +165,11 @@ def test_the_command_line_refuses_the_same_lines(club):
     assert everything(club) == before
 
 
+def test_a_misspelt_command_is_queried_not_guessed(club):
+    assert_refused(club, "france", "RESING", "Did you mean RESIGN?")
+    assert_refused(club, "boss", "MORALE Par 12", "not a command in this game")
+
+
 def test_help_fits_the_role_and_the_game(club):
     club.game = "storm"
     club.start("lightning")

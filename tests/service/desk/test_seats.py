@@ -73,6 +73,8 @@ def test_a_watcher_gets_the_reports_until_leaving(club):
     assert club.pass_deadline().to("ann", "report")
     club.mail("ann", "LEAVE")
     assert not club.pass_deadline().to("ann")
+    club.mail("bob", "WATCH demo")
+    assert "You have left" in club.say("bob", "RESIGN")
     assert "send RESIGN" in club.say("france", "LEAVE")
 
 
