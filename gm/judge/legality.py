@@ -30,6 +30,8 @@ from gm.model.powers import HOMES
 from gm.model.state import State
 from gm.model.value import Refusal, Remark
 
+_ON_THE_BOARD = (FieldOrder, Remove)
+
 
 def vet(
     rules: Rules, state: State, power: str, order: Order, others: Sequence[Order]
@@ -37,7 +39,7 @@ def vet(
     """The order as it stands, and why any of its extras were dropped. Raises `Refusal` if it cannot stand at all."""
     if state.phase.kind not in order.phases:
         raise Refusal("wrong_phase", phase=state.phase)
-    if isinstance(order, FieldOrder | Remove):
+    if isinstance(order, _ON_THE_BOARD):
         piece = order.piece
         if piece.power != power or piece not in state.occupants.get(piece.province, ()):
             raise Refusal("no_unit", power=power, province=piece.province)

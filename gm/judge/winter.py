@@ -45,7 +45,7 @@ def units_of(state: State, power: str) -> list[Piece]:
 def allowance(rules: Rules, state: State, power: str) -> int:
     """The builds that a power has or, below zero, the units that it must remove."""
     units = len({piece.family for piece in state.pieces if piece.power == power})
-    upkeep = sum(variant.upkeep(state, power) for variant in rules.variants)
+    upkeep = sum([variant.upkeep(state, power) for variant in rules.variants])
     return max(list(state.centres.values()).count(power) - units - upkeep, -units)
 
 

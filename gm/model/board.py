@@ -12,7 +12,7 @@ Reach = Mapping[str, tuple[str, ...]]
 """The provinces one step away, each with the coasts that the step can end on; "" stands for no named coast."""
 
 
-class Board(Value, frozen=True, dict=True):
+class Board(Value, frozen=True, dict=True, gc=True):
     """Stored as its differences from the board of 1901."""
 
     redrawn: tuple[tuple[str, Rings], ...] = ()

@@ -13,7 +13,7 @@ from gm.model.value import Value
 Slice = TypeVar("Slice", bound=Value)
 
 
-class State(Value, frozen=True, dict=True):
+class State(Value, frozen=True, dict=True, gc=True):
     phase: Phase  # the one that waits for orders
     board: Board
     pieces: tuple[Piece, ...]  # without the dislodged ones

@@ -5,8 +5,10 @@ from typing import Any, Self
 import msgspec
 
 
-class Value(msgspec.Struct, frozen=True, tag=True, tag_field="@"):
+class Value(msgspec.Struct, frozen=True, tag=True, tag_field="@", gc=False):
     """A frozen record. It holds only strings, integers, booleans, None, tuples, dicts keyed by string and other values.
+
+    So it can be in no cycle, and the garbage collector need not look at it.
 
     It is stored under its class name, so that name must be unique and must never change. A field added later needs a
     default, so that what was stored before still opens.

@@ -4,7 +4,6 @@ An order is taken only where the words around it cannot change its meaning. Anyt
 """
 
 from collections.abc import Iterator, Sequence
-from functools import lru_cache
 from typing import NamedTuple
 
 from gm.model.value import Remark, remark
@@ -38,7 +37,6 @@ class Clause(NamedTuple):
     speakers: tuple[str, ...] = ()  # powers named in a label before it
 
 
-@lru_cache(maxsize=8192)
 def clauses(syntax: Syntax, line: str) -> Sequence[Clause]:
     tokens = syntax.lexicon.tokens(line)
     if len(tokens) <= LONGEST_ORDER and (tree := _parse(syntax, tokens).tree):

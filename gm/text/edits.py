@@ -10,7 +10,7 @@ from gm.model.pieces import Kind, Piece
 from gm.model.powers import NEUTRAL
 from gm.model.state import Result, State
 from gm.model.value import Refusal
-from gm.text.meaning import Language
+from gm.text.meaning import Language, wording
 from gm.text.mistakes import diagnose
 from gm.text.tokens import plain
 from gm.text.writer import Mention, Place, Writer
@@ -28,7 +28,9 @@ def apply_edit(rules: Rules, state: State, line: str) -> Result:
         problem = diagnose(language.syntax, line, tokens, parse)
         raise Refusal("bad_edit", problem=problem, forms=(form,) if form else tuple(rules.edits.values()))
     writer = Writer(Filing(rules, state, NEUTRAL))
-    turn: Turn = language.mean(writer, parse.tree, tokens, line, lambda edit: edit(Turn(rules, state, state, {})))
+    turn: Turn = language.mean(
+        writer, wording(parse.tree, tokens, line), lambda edit: edit(Turn(rules, state, state, {}))
+    )
     return Result(state, turn.events, rules.tidy(turn.state))
 
 

@@ -2,12 +2,12 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from itertools import islice, product
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from gm.judge.rules import Rules
 from gm.model.value import Refusal, Remark
 from gm.text.names import POWER_WORDS
-from gm.text.phrases import PHRASES
+from gm.text.phrases import CONSTANTS, PHRASES
 from gm.text.syntax import Leaf, Node, Syntax, syntax_of
 from gm.text.tokens import PLACE, POWER, Token
 from gm.text.writer import Place, Writer
@@ -15,6 +15,43 @@ from gm.text.writer import Place, Writer
 Meaning = TypeVar("Meaning")
 
 _MOST_READINGS = 128
+
+
+class Phrase(NamedTuple):
+    """A rule with its parts. Those at the `open` places are phrases, which mean nothing until there is a position."""
+
+    rule: str
+    parts: tuple[Any, ...]
+    open: tuple[int, ...]
+
+
+class Wording(NamedTuple):
+    """All that can be made of a clause without a position: one phrase for each way to read its doubtful names."""
+
+    phrases: Mapping[tuple[str, ...], Phrase]
+    doubts: Sequence[tuple[str, tuple[str, ...]]]  # each name as it was typed, and the provinces that it fits
+
+
+def wording(tree: Node, tokens: Sequence[Token], line: str) -> Wording:
+    doubtful = [token for token in tokens if len(token.provinces) > 1]
+    phrases = {}
+    for choice in islice(product(*(token.provinces for token in doubtful)), _MOST_READINGS):
+        phrases[choice] = _bound(tree, tokens, dict(zip(doubtful, choice, strict=True)))
+    return Wording(phrases, [(line[token.start : token.end], token.provinces) for token in doubtful])
+
+
+def _bound(node: Node | Leaf | None, tokens: Sequence[Token], chosen: Mapping[Token, str]) -> Any:
+    if isinstance(node, Node):
+        parts = tuple([_bound(child, tokens, chosen) for child in node.children])
+        if node.rule in CONSTANTS:
+            return CONSTANTS[node.rule](*parts)
+        return Phrase(node.rule, parts, tuple([at for at, part in enumerate(parts) if type(part) is Phrase]))
+    if node is None:
+        return None
+    token = tokens[node.position]
+    if node.terminal == PLACE:
+        return Place(chosen.get(token) or token.provinces[0], token.coast)
+    return POWER_WORDS[token.word] if node.terminal == POWER else int(token.word)
 
 
 class Language:
@@ -26,50 +63,39 @@ class Language:
         for variant in rules.variants:
             self._phrases = self._phrases | dict(variant.phrases())
 
-    def mean(
-        self, writer: Writer, tree: Node, tokens: Sequence[Token], line: str, check: Callable[[Any], Meaning]
-    ) -> Meaning:
-        """What `check` makes of the clause. It raises `Refusal` for a reading that cannot be meant."""
-        doubtful = [token for token in tokens if len(token.provinces) > 1]
-        if not doubtful:
-            return check(self._value(writer, tree, tokens))
+    def mean(self, writer: Writer, wording: Wording, check: Callable[[Any], Meaning]) -> Meaning:
+        """What `check` makes of a clause. It raises `Refusal` for a reading that cannot be meant."""
+        if not wording.doubts:
+            return check(self._value(writer, wording.phrases[()]))
         found: list[tuple[tuple[str, ...], Meaning, list[Remark]]] = []
         refusals: list[Refusal] = []
-        for choice in islice(product(*(token.provinces for token in doubtful)), _MOST_READINGS):
-            chosen = dict(zip(doubtful, choice, strict=True))
-            settled = [token._replace(provinces=(chosen[token],)) if token in chosen else token for token in tokens]
+        for choice, phrase in wording.phrases.items():
             trial = Writer(writer.filing)
             try:
-                found.append((choice, check(self._value(trial, tree, settled)), trial.notes))
+                found.append((choice, check(self._value(trial, phrase)), trial.notes))
             except Refusal as refusal:
                 refusals.append(refusal)
-        words = tuple(line[token.start : token.end] for token in doubtful)
+        words, fits = zip(*wording.doubts, strict=True)
         codes = tuple(word.upper() for word in words)
         likely = [one for one in found if not _strained(one[0], one[2])] or [one for one in found if one[0] == codes]
         likely = [one for one in likely if one[0] == words] or likely
         if len(likely) == 1:
             writer.notes += likely[0][2]
             return likely[0][1]
-        if not found and (codes[0] in doubtful[0].provinces or refusals[0].remark == refusals[-1].remark):
+        if not found and (codes[0] in fits[0] or refusals[0].remark == refusals[-1].remark):
             raise refusals[0]
         at = next((at for at in range(len(words)) if len({one[0][at] for one in likely}) > 1), 0)
-        choices = tuple(dict.fromkeys(one[0][at] for one in likely)) or doubtful[at].provinces
+        choices = tuple(dict.fromkeys(one[0][at] for one in likely)) or fits[at]
         raise Refusal("which_province" if likely else "no_province_fits", word=words[at], choices=choices)
 
-    def _value(self, writer: Writer, node: Node, tokens: Sequence[Token]) -> Any:
-        parts: list[Any] = []
-        for child in node.children:
-            if child is None:
-                parts.append(None)
-            elif not isinstance(child, Leaf):
-                parts.append(self._value(writer, child, tokens))
-            elif child.terminal == PLACE:
-                token = tokens[child.position]
-                parts.append(Place(token.provinces[0], token.coast))
-            else:
-                word = tokens[child.position].word
-                parts.append(POWER_WORDS[word] if child.terminal == POWER else int(word))
-        return self._phrases[node.rule](writer, *parts)
+    def _value(self, writer: Writer, phrase: Phrase) -> Any:
+        rule, parts, open_ = phrase
+        if not open_:
+            return self._phrases[rule](writer, *parts)
+        values = list(parts)
+        for at in open_:
+            values[at] = self._value(writer, values[at])
+        return self._phrases[rule](writer, *values)
 
 
 def _strained(provinces: Sequence[str], notes: Sequence[Remark]) -> bool:

@@ -1,8 +1,8 @@
 """Reads one power's lines as orders."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from gm.judge.filing import Filing
@@ -12,7 +12,7 @@ from gm.model.orders import Order
 from gm.model.state import State
 from gm.model.value import Refusal, Remark
 from gm.text.clauses import Clause, clauses
-from gm.text.meaning import Language
+from gm.text.meaning import Language, Wording, wording
 from gm.text.syntax import Syntax
 from gm.text.tokens import plain
 from gm.text.writer import Writer
@@ -42,63 +42,89 @@ class Reading:
 
 def read_orders(rules: Rules, state: State, power: str, lines: Iterable[str], on_file: Sequence[Order] = ()) -> Reading:
     """`state` is the position as the power sees it. A bad line never spoils the others."""
-    language, filing = Language(rules), Filing(rules, state, power)
-    verdicts = tuple([_verdict(language, filing, line, clause) for line, clause in _clauses(language.syntax, lines)])
-    return Reading(filing.with_earlier(on_file), verdicts, tuple(filing.replaced), filing)
+    language, clerk = Language(rules), _Clerk(Filing(rules, state, power))
+    verdicts = tuple([clerk.verdict(language, *one) for one in _rejoined(language.syntax, lines)])
+    return Reading(clerk.filing.with_earlier(on_file), verdicts, tuple(clerk.filing.replaced), clerk.filing)
 
 
 def is_order(rules: Rules, line: str) -> bool:
     """Whether the line has the form of an order, whatever the position."""
-    return any(clause.tree for clause in clauses(Language(rules).syntax, plain(line)))
+    return any(meant for _, meant in worded(Language(rules).syntax, line))
 
 
-def _clauses(syntax: Syntax, lines: Iterable[str]) -> Iterator[tuple[str, Clause]]:
-    """Each clause with its line. An order that a mail program has broken over two lines is put together again."""
-    held: tuple[str, Clause] | None = None
+Worded = tuple[Clause, Wording | None]
+
+
+def worded(syntax: Syntax, written: str) -> Sequence[Worded]:
+    return (_remembered if len(written) < _LONGEST_REMEMBERED else _worded)(syntax, written)
+
+
+def _worded(syntax: Syntax, written: str) -> Sequence[Worded]:
+    line = plain(written)
+    found = clauses(syntax, line) if line else ()
+    return [(clause, clause.tree and wording(clause.tree, clause.tokens, line)) for clause in found]
+
+
+_LONGEST_REMEMBERED = 80
+_remembered = lru_cache(maxsize=4096)(_worded)
+
+
+def _rejoined(syntax: Syntax, lines: Iterable[str]) -> list[Worded]:
+    """The clauses of all the lines. An order that a mail program has broken over two lines is put together again."""
+    whole: list[Worded] = []
     for written in lines:
-        line = plain(written)
-        found = clauses(syntax, line) if line else ()
-        if held and found and _is_broken(held[1], found[0]):
-            joined = plain(f"{held[1].text} {written.strip()}")
-            whole = clauses(syntax, joined)
-            if whole[0].tree and len(whole[0].text) > len(held[1].text) + 1:
-                held, line, found = None, joined, whole
-        for clause in found:
-            if held:
-                yield held
-            held = line, clause
-    if held:
-        yield held
+        found = worded(syntax, written)
+        if whole and found and _is_broken(end := whole[-1][0], found[0][0]):
+            joined = worded(syntax, f"{end.text} {written.strip()}")
+            if joined[0][1] and len(joined[0][0].text) > len(end.text) + 1:
+                found = joined
+                whole.pop()
+        whole += found
+    return whole
 
 
 def _is_broken(end: Clause, start: Clause) -> bool:
     return bool(end.problem or (end.tree and (not start.tree or len(end.tokens) == 2)))
 
 
-def _verdict(language: Language, filing: Filing, line: str, clause: Clause) -> Verdict:
-    if clause.tree is None:
-        return Verdict(clause.text, errors=(clause.problem,)) if clause.problem else Verdict(clause.text, chat=True)
+class _Clerk:
+    """Files what each clause means, and says what became of it."""
 
-    def check(meant: Sequence[Order]) -> tuple[Sequence[Order], tuple[Order, tuple[Remark, ...]] | None]:
-        return meant, filing.check(meant[0]) if meant else None
+    def __init__(self, filing: Filing) -> None:
+        self.filing = filing
+        self._writer = Writer(filing)
 
-    writer = Writer(filing)
-    try:
-        if clause.speakers and filing.power not in clause.speakers:
-            raise Refusal("not_your_power", power=clause.speakers[0])
-        meant, first = language.mean(writer, clause.tree, clause.tokens, line, check)
-    except Refusal as refusal:
-        return Verdict(clause.text, errors=(refusal.remark,))
-    accepted: list[Order] = []
-    errors: list[Remark] = []
-    for order in meant:
+    def verdict(self, language: Language, clause: Clause, meant: Wording | None) -> Verdict:
+        if meant is None:
+            return Verdict(clause.text, errors=(clause.problem,)) if clause.problem else Verdict(clause.text, chat=True)
+        notes = self._writer.notes = []
         try:
-            order, dropped = first or filing.check(order)
-            filing.add(order)
-            accepted.append(order)
-            errors += dropped
+            if clause.speakers and self.filing.power not in clause.speakers:
+                raise Refusal("not_your_power", power=clause.speakers[0])
+            accepted, errors, rest = language.mean(self._writer, meant, self._check_first)
         except Refusal as refusal:
-            errors += [refusal.remark] * (refusal.remark not in errors)
-        first = None
-    notes = [note for at, note in enumerate(writer.notes) if note not in writer.notes[:at]]
-    return Verdict(clause.text, tuple(accepted), tuple(errors), tuple(notes))
+            return Verdict(clause.text, errors=(refusal.remark,))
+        for order in accepted:
+            self.filing.add(order)
+        for order in rest:
+            try:
+                order, dropped = self.filing.check(order)
+                self.filing.add(order)
+                accepted, errors = (*accepted, order), (*errors, *dropped)
+            except Refusal as refusal:
+                errors = _distinct([*errors, refusal.remark])
+        return Verdict(clause.text, accepted, errors, _distinct(notes) if notes else ())
+
+    def _check_first(
+        self, meant: Order | Sequence[Order]
+    ) -> tuple[tuple[Order, ...], tuple[Remark, ...], Sequence[Order]]:
+        """A clause stands or falls with its first order."""
+        orders = (meant,) if isinstance(meant, Order) else meant
+        if not orders:
+            return (), (), ()
+        order, dropped = self.filing.check(orders[0])
+        return (order,), dropped, orders[1:]
+
+
+def _distinct(remarks: Sequence[Remark]) -> tuple[Remark, ...]:
+    return tuple(remark for at, remark in enumerate(remarks) if remark not in remarks[:at])

@@ -33,16 +33,17 @@ Deed = Callable[[Mention], Order | Extra]
 _ACTIONS = (FieldOrder, Retreat, Disband, Build, Remove)
 
 
-def order(writer: Writer, speaker: str | None, orders: Order | Sequence[Order]) -> Sequence[Order]:
-    if speaker and speaker != writer.power:
+def spoken(writer: Writer, speaker: str, orders: Order | Sequence[Order]) -> Order | Sequence[Order]:
+    if speaker != writer.power:
         raise Refusal("not_your_power", power=speaker)
-    return (orders,) if isinstance(orders, Order) else orders
+    return orders
 
 
-def field(writer: Writer, mention: Mention, *deeds: Deed) -> Sequence[Order]:
-    meant = [deed(mention) for deed in deeds]
-    if len(meant) == 1 and isinstance(meant[0], Order):
-        return (meant[0],)
+def field(writer: Writer, mention: Mention, deed: Deed, *more: Deed) -> Order | Sequence[Order]:
+    first = deed(mention)
+    if not more and isinstance(first, Order):
+        return first
+    meant = [first, *(deed(mention) for deed in more)]
     extras = tuple(one for one in meant if isinstance(one, Extra))
     actions: list[Order] = [one for one in meant if isinstance(one, _ACTIONS)]
     riders = [one for one in meant if isinstance(one, Order) and one not in actions]
@@ -60,9 +61,9 @@ def hold(writer: Writer) -> Deed:
 
 
 def move(writer: Writer, *parts: Any) -> Deed:
-    *seas, to, by_convoy = parts
-    if any(sea.province not in SEAS for sea in seas):
-        raise Refusal("one_step")
+    *seas, to, convoyed = parts
+    if seas:
+        by_convoy(writer, *seas)
 
     def deed(mention: Mention) -> Order:
         piece = writer.own(mention)
@@ -70,7 +71,7 @@ def move(writer: Writer, *parts: Any) -> Deed:
             return Retreat(piece, to.province, writer.landing(piece, to))
         if seas and piece.kind == "F":
             raise Refusal("one_step")
-        return Move(piece, to.province, writer.landing(piece, to), bool(seas or by_convoy))
+        return Move(piece, to.province, writer.landing(piece, to), bool(seas or convoyed))
 
     return deed
 
@@ -183,26 +184,31 @@ def waive_all(writer: Writer) -> Sequence[Order]:
     return waive(writer, max(allowance(writer.rules, writer.state, writer.power) - spent, 1))
 
 
-def mention(writer: Writer, kind: Kind, place: Place) -> Mention:
-    return Mention(place, kind)
-
-
-def mention_any(writer: Writer, place: Place) -> Mention:
-    return Mention(place)
-
-
-def army(writer: Writer) -> Kind:
-    return "A"
-
-
-def fleet(writer: Writer) -> Kind:
-    return "F"
-
+CONSTANTS: dict[str, Callable[..., Any]] = {
+    "mention": lambda kind, place: Mention(place, kind),
+    "mention_any": Mention,
+    "army": lambda: "A",
+    "fleet": lambda: "F",
+}
+"""The rules that mean the same in every position, and so need no `Writer`."""
 
 PHRASES: dict[str, Callable[..., Any]] = {
     phrase.__name__: phrase
     for phrase in (
-        *(order, field, hold, move, move_by_convoy, by_convoy, support, convoy, retreat, disband, hold_first, all_hold),
-        *(built, build, build_any, bare, remove, waive, waive_all, mention, mention_any, army, fleet),
+        *(
+            spoken,
+            field,
+            hold,
+            move,
+            move_by_convoy,
+            by_convoy,
+            support,
+            convoy,
+            retreat,
+            disband,
+            hold_first,
+            all_hold,
+        ),
+        *(built, build, build_any, bare, remove, waive, waive_all),
     )
 }

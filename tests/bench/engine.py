@@ -10,7 +10,7 @@ import time
 from pathlib import Path
 
 from gm.cases import play
-from gm.text.clauses import clauses
+from gm.text.orders import _remembered
 from tests.shared import SHARED
 
 GAMES = SHARED / "cases" / "games.jsonl"
@@ -18,7 +18,7 @@ GAMES = SHARED / "cases" / "games.jsonl"
 
 def engine_rate(cases):
     """From order text to the next state. Lines read in an earlier run are forgotten first."""
-    clauses.cache_clear()
+    _remembered.cache_clear()
     start = time.process_time()
     phases = sum(1 for case in cases for _ in play(case))
     return phases / (time.process_time() - start)

@@ -56,6 +56,8 @@ class Decisions:
     # The decisions. None means that it cannot be said yet.
 
     def _succeeds(self, mover: Mover) -> bool | None:
+        if not (mover.convoyed or mover.rivals or mover.to in self.field.present):
+            return True
         led = self.made.get(mover.leader) if mover.leader else False
         if led:
             return True
