@@ -51,18 +51,19 @@ class Border(Mark, frozen=True):
 
 
 class Badge(Mark, frozen=True):
-    """One or two characters at a corner of a piece."""
+    """Up to three characters under a piece, or beside it."""
 
     piece: Piece
     text: str
     tone: Tone = "plain"
-    corner: Literal["left", "right"] = "right"
+    place: Literal["under", "beside"] = "beside"
 
 
 class Specimen(Mark, frozen=True):
     """Adds nothing to the map, but shows in the legend what a piece that looks like this one is."""
 
     piece: Piece
+    behind: int = 0  # more of its family in the same province
 
 
 class Token(Mark, frozen=True):

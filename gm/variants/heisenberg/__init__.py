@@ -7,13 +7,16 @@ from typing import Any
 from gm.judge.turn import Turn
 from gm.judge.variant import Option, Variant
 from gm.model.events import Event
+from gm.model.marks import Mark
 from gm.model.orders import FieldOrder, Follow, Order
 from gm.model.pieces import Piece
 from gm.model.state import State
 from gm.model.value import Remark, remark
+from gm.model.view import View
 from gm.variants.heisenberg.becoming import Becoming, check_becoming, restless, swap_and_promote
 from gm.variants.heisenberg.families import branching, can_branch, companions, labelled
 from gm.variants.heisenberg.listing import list_potentials, with_listed_potentials
+from gm.variants.heisenberg.marks import family_marks
 from gm.variants.heisenberg.phrases import PHRASES
 from gm.variants.heisenberg.tactics import with_scouts
 
@@ -46,6 +49,9 @@ class Heisenberg(Variant):
 
     def warnings(self, state: State, power: str, orders: Sequence[Order]) -> Iterable[Remark]:
         return restless(state, orders)
+
+    def marks(self, view: View) -> Iterable[Mark]:
+        return family_marks(view)
 
     def suggest(self, state: State, power: str, orders: Sequence[Order], random: Random) -> Sequence[Order]:
         return with_scouts(state, power, orders, random)

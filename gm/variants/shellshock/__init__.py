@@ -1,6 +1,6 @@
 """Shell Shock, by Stephen Agar: each unit has morale, which sets its strength and, at the bottom, makes it rebel."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from random import Random
 from typing import Any
 
@@ -8,6 +8,7 @@ from gm.errors import GmError
 from gm.judge.turn import Turn
 from gm.judge.variant import Variant
 from gm.model.events import Event
+from gm.model.marks import Mark
 from gm.model.orders import Hold, Move, Order
 from gm.model.pieces import FULL, Piece
 from gm.model.powers import HOMES, NEUTRAL
@@ -17,6 +18,7 @@ from gm.model.view import View
 from gm.text.edits import Edit, piece_meant
 from gm.text.positions import key_of, province_coded
 from gm.text.writer import Mention, Writer
+from gm.variants.shellshock.marks import morale_marks
 from gm.variants.shellshock.morale import (
     FRESH,
     HIGHEST,
@@ -72,6 +74,9 @@ class ShellShock(Variant):
                 {family: owner for family, owner in spirits.rebels.items() if family in families},
             )
         )
+
+    def marks(self, view: View) -> Iterable[Mark]:
+        return morale_marks(view)
 
     def suggest(self, state: State, power: str, orders: Sequence[Order], random: Random) -> Sequence[Order]:
         """A shaken unit in a home centre stays there to recover."""

@@ -35,5 +35,6 @@ def lay_out(rules: Rules, view: View) -> Sheet:
     draw_things(sheet, marks)
     draw_moves(sheet, view)
     draw_lines(sheet, marks)
-    sheet.entries.sort(key=lambda entry: any(mark.legend == entry.legend for mark in marks))
+    legends = [mark.legend for mark in marks]
+    sheet.entries.sort(key=lambda entry: legends.index(entry.legend) if entry.legend in legends else -1)
     return sheet

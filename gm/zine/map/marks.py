@@ -4,20 +4,20 @@ from collections.abc import Sequence
 from itertools import product
 
 from gm.model.marks import Badge, Bolt, Border, Flight, Line, Link, Mark, Shade, Specimen, Tie, Token
-from gm.zine.map.curves import Curve
+from gm.zine.map.curves import Curve, xy
 from gm.zine.map.moves import HEAD
 from gm.zine.map.position import counter
 from gm.zine.map.room import BOWS, home
 from gm.zine.map.shapes import Point, shapes
 from gm.zine.map.sheet import Figure, Sheet
 
-TOKEN = 13  # a token's radius
-FOOT = 7  # the radius of the end of a bridge
+TOKEN, BADGE, FOOT = 13, 10, 7  # radii; a foot is the end of a bridge
+PINS = {"under": 15j, "beside": 18 + 14j}
 
 
 def draw_things(sheet: Sheet, marks: Sequence[Mark]) -> None:
-    """The marks that take up room, which lines then keep clear of."""
-    for mark in marks:
+    """The marks that take up room, which lines then keep clear of. Tokens go wherever is left."""
+    for mark in sorted(marks, key=lambda mark: isinstance(mark, Token)):
         match mark:
             case Shade():
                 sheet.layers["ground"].append(Figure("shade", {"province": mark.province, "pattern": mark.pattern}))
@@ -26,10 +26,15 @@ def draw_things(sheet: Sheet, marks: Sequence[Mark]) -> None:
                 at = sheet.room.place([home(mark.province), *shapes().spare[mark.province]], TOKEN)
                 sheet.stamp("pieces", "token", at, mark.legend, token=mark)
             case Badge() if sheet.room.is_seated(mark.piece):
-                sheet.stamp("notes", "badge", sheet.room.where(mark.piece), badge=mark)
-                sheet.explain(mark.legend, counter(mark.piece.but(coast="")), Figure("badge", {"badge": mark}))
+                at = sheet.room.place([sheet.room.where(mark.piece) + PINS[mark.place]], BADGE)
+                sheet.stamp("notes", "badge", at, badge=mark)
+                sheet.explain(
+                    mark.legend,
+                    counter(mark.piece.but(coast="")),
+                    Figure("badge", {"badge": mark}, xy(PINS[mark.place])),
+                )
             case Specimen():
-                sheet.explain(mark.legend, counter(mark.piece.but(coast="")))
+                sheet.explain(mark.legend, counter(mark.piece.but(coast=""), mark.behind))
 
 
 def draw_lines(sheet: Sheet, marks: Sequence[Mark]) -> None:

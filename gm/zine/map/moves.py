@@ -5,11 +5,12 @@ from collections.abc import Sequence
 from gm.judge.routes import routes
 from gm.model.events import Bounced, Convoyed, Event, Moved, Retreated, Stranded, SupportCut, Supported, Unmatched
 from gm.model.pieces import Piece
+from gm.model.powers import NEUTRAL
 from gm.model.value import remark
 from gm.model.view import View
 from gm.zine.map.curves import Curve
 from gm.zine.map.shapes import Point, shapes
-from gm.zine.map.sheet import Figure, Sheet
+from gm.zine.map.sheet import SAMPLE, Figure, Sheet
 
 JOIN = 5  # the radius of the ring that ends a support
 HEAD = 9  # how far an arrow's head reaches past its line
@@ -67,6 +68,7 @@ def _move(sheet: Sheet, event: Moved | Bounced | Stranded, fleets: Sequence[Piec
         course = room.short_of(_course(sheet, piece, room.middle(event.to), event.to, fleets), HEAD)
     failed = not isinstance(event, Moved)
     legend = remark("map_failed_move" if failed else "map_move")
+    sheet.explain(legend, Figure("move", {"curve": SAMPLE, "power": NEUTRAL, "failed": failed, "faint": False}))
     sheet.stroke("move", course, legend, power=piece.power, failed=failed, faint=not piece.actual)
     return course
 

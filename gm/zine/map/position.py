@@ -92,7 +92,7 @@ def _stacks(pieces: Sequence[Piece]) -> list[list[Piece]]:
 
 
 def _put(sheet: Sheet, stack: Sequence[Piece], halo: str, attacked_from: str = "") -> None:
-    at = sheet.room.seat(stack[0], PIECE + 3 * bool(attacked_from), attacked_from)
+    at = sheet.room.seat(stack[0], PIECE + 6 * bool(attacked_from), attacked_from)
     figure = counter(stack[0], len(stack) - 1)
     if halo:
         sheet.stamp("pieces", halo, at)

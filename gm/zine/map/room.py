@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from gm.model.atlas import CENTRES
 from gm.model.pieces import Piece
 from gm.zine.map.curves import Curve, heading
-from gm.zine.map.shapes import HEIGHT, PIECE, WIDTH, Point, name_size, shapes
+from gm.zine.map.shapes import HEIGHT, PIECE, WIDTH, Point, contains, name_size, shapes
 
 CROSS = 7  # the radius of the cross that ends a line which failed
 BOWS = (0, 0.1, -0.1, 0.2, -0.2, 0.32, -0.32, 0.45, -0.45)
@@ -48,7 +48,7 @@ class Room:
             ahead = heading(self.middle(piece.province), home(shunning))
             spare = sorted(spare, key=lambda at: (heading(self.middle(piece.province), at) / ahead).real > 0.5)
         at = self.place([own, *spare], radius)
-        self._discs[-1] = at, PIECE + 4
+        self._discs[-1] = at, max(radius, PIECE + 4)
         return self._pieces.setdefault((piece.family, piece.province), at)
 
     def is_seated(self, piece: Piece) -> bool:
@@ -73,27 +73,27 @@ class Room:
         ends = {curve.at(curve.length - back): back for back in range(0, int(curve.length / 2) + 1, 4)}
         return curve.trimmed(0, ends[self.place(list(ends), CROSS)])
 
-    def route(self, start: Point, end: Point, border: Iterable[str] = (), bows: Iterable[float] = BOWS) -> Curve:
-        """The line that crosses the fewest names and pieces, and keeps near the `border` of two provinces."""
+    def route(self, start: Point, end: Point, within: Sequence[str] = (), bows: Iterable[float] = BOWS) -> Curve:
+        """The line that crosses the fewest names and pieces, and strays least from the two provinces that it is `within`."""
         middle, span = (start + end) / 2, abs(end - start)
         discs = [
             (at, size) for at, size in self._discs if abs(at - middle) < span * 0.6 + size and at not in (start, end)
         ]
         discs += [(at, 2) for at in self._lines if abs(at - middle) < span / 2]
-        gates = [at for line in shapes().borders.get(frozenset(border), ()) for at in Curve(line).sampled(10)]
+        gates = [at for line in shapes().borders.get(frozenset(within), ()) for at in Curve(line).sampled(10)]
         options = [Curve.arc(start, end, bow) for bow in bows]
         if gates:
-            gate = min(gates, key=lambda at: abs(at - start) + abs(at - end))
-            options.append(Curve.through(start, gate, end, steps=max(5, int(span / 28))))
-            gates = sorted(gates, key=lambda at: abs(at - gate))[:8]
+            gates.sort(key=lambda at: abs(at - start) + abs(at - end))
+            roomy = [gate for gate in gates[:12:4] if min(abs(gate - start), abs(gate - end)) > 2 * PIECE]
+            options += [Curve.through(start, gate, end, steps=max(5, int(span / 28))) for gate in roomy]
 
         def cost(curve: Curve) -> float:
             points = curve.points[1:-1]
             head = [curve.at(curve.length - PIECE - back) for back in (4, 12, 20)]
             crossed = _overlap(points, discs) * curve.length / len(points) / 8 + 2 * _overlap(head, discs)
-            astray = min((abs(at - gate) for at in points for gate in gates), default=0)
+            astray = sum(not any(contains(province, at) for province in within) for at in points) if gates else 0
             outside = sum(not (0 < at.real < WIDTH and 0 < at.imag < HEIGHT) for at in points)
-            return crossed + curve.length + 2.5 * max(0, astray - 9) + 99 * outside
+            return crossed + curve.length + 2.5 * astray * curve.length / len(points) + 99 * outside
 
         best = min(options, key=cost)
         self._lines += best.points[3:-3]

@@ -1,9 +1,11 @@
 """The printed map: each province's outline, and the places in it that are kept for its name and its pieces."""
 
 import json
+from bisect import bisect
 from collections import defaultdict
 from functools import cache
-from itertools import accumulate
+from itertools import accumulate, pairwise
+from math import ceil
 from pathlib import Path
 from typing import NamedTuple
 
@@ -11,6 +13,7 @@ FILE = Path(__file__).with_name("shapes.json")
 WIDTH, HEIGHT = 1200, 1120
 GRID = 2  # stored units to a pixel
 PIECE = 18  # a piece's radius
+_ROW = 5  # pixels
 
 Point = complex
 """Across and down, so that sums, lengths and turns are plain arithmetic."""
@@ -54,6 +57,21 @@ def shapes() -> Shapes:
         spare=spare,
         footings={name: _unpacked(steps) for name, steps in stored["footings"].items()},
     )
+
+
+def contains(province: str, at: Point) -> bool:
+    """True to within a few pixels."""
+    return bool(bisect(_crossings(province).get(round(at.imag / _ROW), ()), at.real) % 2)
+
+
+@cache
+def _crossings(province: str) -> dict[int, list[float]]:
+    """Where the outline crosses each row, from left to right."""
+    rows = defaultdict(list)
+    for start, end in pairwise(shapes().outlines[province]):
+        for row in range(*sorted((ceil(start.imag / _ROW), ceil(end.imag / _ROW)))):
+            rows[row].append(start.real + (end - start).real * (row * _ROW - start.imag) / (end - start).imag)
+    return {row: sorted(found) for row, found in rows.items()}
 
 
 def _unpacked(steps: str) -> list[Point]:

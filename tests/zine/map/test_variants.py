@@ -1,0 +1,44 @@
+"""What each variant puts on the map."""
+
+from gm.zine.map.room import home
+from gm.zine.map.shapes import PIECE
+from tests.zine.map.scenes import figures, legend, scene, spot
+
+
+def badges(sheet):
+    return {(one.facts["badge"].piece.province, one.facts["badge"].text) for one in figures(sheet, "badge")}
+
+
+def is_between(figure, origin, to):
+    first, *_, last = figure.facts["curve"].points
+    return abs(first - home(origin)) < 2.5 * PIECE and abs(last - home(to)) < 2.5 * PIECE
+
+
+def test_lightning_shows_the_chain_the_bolt_and_its_victim():
+    orders = {"FRANCE": ["A PAR H / CL BUR", "A BUR H / LS MUN"]}
+    sheet = scene({"FRANCE": ["A PAR", "A BUR"], "GERMANY": ["A MUN"]}, orders, variants=["lightning"])
+    (link,), (bolt,), (lost,), (shade,) = (figures(sheet, shape) for shape in ("link", "bolt", "lost", "shade"))
+    assert is_between(link, "PAR", "BUR")
+    assert is_between(bolt, "BUR", "MUN")
+    assert (spot(lost), shade.facts["province"]) == (home("MUN"), "MUN")
+
+
+def test_a_grounded_strike_is_crossed_and_shades_nothing():
+    orders = {"FRANCE": ["A BUR H / LS MUN"], "GERMANY": ["A MUN H / EO"]}
+    sheet = scene({"FRANCE": ["A BUR"], "GERMANY": ["A MUN"]}, orders, variants=["lightning"])
+    assert legend(sheet)[3:] == ["earthed", "grounded strike"]
+    assert not figures(sheet, "shade")
+
+
+def test_a_potential_names_the_province_of_its_actual():
+    steps = {"FRANCE": ["PA PAR - BUR"]}, {"FRANCE": ["SWAP PAR BUR"]}
+    assert badges(scene({"FRANCE": ["A PAR"]}, steps[0], variants=["heisenberg"])) == {("BUR", "Par")}
+    swapped = scene({"FRANCE": ["A PAR"]}, *steps, variants=["heisenberg"])
+    assert badges(swapped) == {("PAR", "Bur")}
+    assert is_between(*figures(swapped, "tie"), "PAR", "BUR")
+
+
+def test_morale_is_given_with_the_strength_that_it_brings():
+    sheet = scene({"FRANCE": ["A PAR", "A BUR"]}, variants=["shellshock"], morale={"PAR": 30, "BUR": 7})
+    assert badges(sheet) == {("PAR", "30"), ("BUR", "7")}
+    assert legend(sheet)[3:] == ["morale: strength 1.5", "morale: strength 0.5"]
