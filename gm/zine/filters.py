@@ -18,6 +18,7 @@ WIDTH = 72
 _SEASONS = {"S": "Spring", "F": "Fall", "W": "Winter"}
 _COASTS = {"NC": "north coast", "SC": "south coast", "EC": "east coast", "WC": "west coast"}
 _NUMBERS = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve")
+_PROPER = (*NAMES.values(), *ADJECTIVES.values(), *map(str.capitalize, ADJECTIVES))
 _TIE = "\N{NO-BREAK SPACE}"
 _SPACES = re.compile(rf"[^\S{_TIE}]+")
 _LOOSE_STOP = re.compile(r" (?=[,.;:]( |$))")
@@ -96,6 +97,14 @@ def sentence(text: str) -> str:
     return text if not text or text[-1] in ".?!:" else text + "."
 
 
+def phrase(text: str) -> str:
+    """The first sentence, cut down to stand inside another: no stop, no capital but a name's, no ruling's number."""
+    text = re.split(r" \(ruling|\. |\.$", text)[0]
+    first = text.partition(" ")[0]
+    is_name = first.isupper() or text.startswith(_PROPER)
+    return text if is_name else text[:1].lower() + text[1:]
+
+
 def upfirst(text: str) -> str:
     return text[:1].upper() + text[1:]
 
@@ -160,6 +169,6 @@ FILTERS: dict[str, Callable[..., Any]] = {
     function.__name__: function
     for function in (
         *(province, place, power, adjective, colour, noun, unit, strength, season, when, only, kind),
-        *(listed, counted, spelled, sentence, upfirst, squeeze, unbroken, printable, wrap, verbatim),
+        *(listed, counted, spelled, sentence, phrase, upfirst, squeeze, unbroken, printable, wrap, verbatim),
     )
 }

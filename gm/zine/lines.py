@@ -1,4 +1,4 @@
-"""How a macro writes once for both text and HTML: it calls `heading`, `line`, `failed` or `headline`."""
+"""How a macro writes once for both text and HTML: it calls the functions in `CALLS`."""
 
 from collections.abc import Callable, Iterable
 from typing import NamedTuple
@@ -19,6 +19,11 @@ class Line(NamedTuple):
 
 def heading(text: str) -> str:
     return _record("heading", "", text)
+
+
+def byline(power: str) -> str:
+    """A power's name, over the lines that concern it."""
+    return _record("byline", "", power)
 
 
 def line(label: object = "", *, caller: Body) -> str:
@@ -58,4 +63,4 @@ def _record(*fields: object) -> str:
     return _RECORD + _FIELD.join(map(prose, fields)) + _RECORD
 
 
-CALLS = {"heading": heading, "line": line, "failed": failed, "headline": headline, "blocks": blocks}
+CALLS = {"heading": heading, "byline": byline, "line": line, "failed": failed, "headline": headline, "blocks": blocks}

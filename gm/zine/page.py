@@ -1,6 +1,6 @@
 """What stands in one reader's copy, already in words, for a text or an HTML template to lay out."""
 
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Iterator
 from functools import cached_property, lru_cache
 from typing import Any, NamedTuple
@@ -145,15 +145,18 @@ class Page:
         return sorted(state.board.centres.difference(state.centres))
 
     @cached_property
-    def forces(self) -> dict[str, list[tuple[str, str, int]]]:
-        """Each power's pieces: the name, what the variants say of it, and how many there are just like it."""
+    def forces(self) -> dict[str, list[list[Piece]]]:
+        """Each power's families, senior piece first. A dislodged piece is left out unless it heads others."""
         state = self.view.state
-        pieces = sorted(state.pieces, key=lambda piece: (not piece.actual, piece.province, piece.id))
-        alike = Counter((piece.power, str(piece), self.badge(piece)) for piece in pieces)
-        forces = {
-            power: [(name, badge, count) for (owner, name, badge), count in alike.items() if owner == power]
-            for power in (*POWERS, NEUTRAL)
-        }
+        families: dict[tuple[str, int], list[Piece]] = defaultdict(list)
+        standing = {piece.id for piece in state.pieces}
+        for piece in sorted(state.all_pieces, key=lambda piece: (not piece.actual, piece.province, piece.id)):
+            if piece.actual or piece.id in standing:
+                families[piece.power, piece.family].append(piece)
+        forces: dict[str, list[list[Piece]]] = {power: [] for power in (*POWERS, NEUTRAL)}
+        for (power, _), family in families.items():
+            if family[-1].id in standing:
+                forces[power].append(family)
         return {power: own for power, own in forces.items() if own}
 
     def badge(self, piece: Piece) -> str:
