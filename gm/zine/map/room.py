@@ -74,7 +74,7 @@ class Room:
         return curve.trimmed(0, ends[self.place(list(ends), CROSS)])
 
     def route(self, start: Point, end: Point, within: Sequence[str] = (), bows: Iterable[float] = BOWS) -> Curve:
-        """The line that crosses the fewest names and pieces, and strays least from the two provinces that it is `within`."""
+        """The line that crosses the fewest names and pieces, and keeps best `within` two provinces."""
         middle, span = (start + end) / 2, abs(end - start)
         discs = [
             (at, size) for at, size in self._discs if abs(at - middle) < span * 0.6 + size and at not in (start, end)
