@@ -1,4 +1,4 @@
-"""Morale tells of a unit's neighbours, its supporters and its power's centres, so it can tell of what is out of sight."""
+"""Morale tells of a unit's neighbours, supporters and centres, so it can tell of what is out of sight."""
 
 from gm.model.events import Event
 from gm.model.state import State

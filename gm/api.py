@@ -1,0 +1,78 @@
+"""The judge as a library: load a position, give orders, judge, read the events."""
+
+from collections.abc import Iterable, Mapping
+from typing import Any, Self
+
+from gm import cases
+from gm.errors import GmError
+from gm.judge.view import MASTER, View, view_of
+from gm.judge.year import adjudicate, start
+from gm.model.duties import Duty
+from gm.model.events import Event
+from gm.model.orders import Order
+from gm.model.phases import Phase
+from gm.model.state import Result, State
+from gm.model.value import Refusal, Remark
+from gm.text.names import power_named
+from gm.text.orders import Reading, read_orders
+from gm.variants import rules_for
+from gm.zine.report import render_text
+from gm.zine.words import Words
+
+
+class Game:
+    """One game in memory, with no mail and no database. It starts in Spring 1901."""
+
+    def __init__(self, variants: Iterable[str] = (), rules: Mapping[str, object] | None = None, seed: str = "") -> None:
+        self.rules = rules_for([variants] if isinstance(variants, str) else variants, rules, seed)
+        self.state: State = start(self.rules)
+        self.orders: dict[str, tuple[Order, ...]] = {}  # on file for this phase
+        self.results: list[Result] = []  # of the phases judged so far
+        self._words = Words()
+
+    @classmethod
+    def from_case(cls, case: Mapping[str, Any]) -> Self:
+        """The position in a case, after any steps that it has."""
+        game = cls()
+        game.rules, game.state = cases.set_up(case)
+        game.results = [result for _, result in cases.play(case)]
+        game.state = game.results[-1].state if game.results else game.state
+        return game
+
+    def order(self, power: str, text: str) -> Reading:
+        """Files a power's orders, written as in a mail. Refusals are in the reading's verdicts, and are not raised."""
+        power = self._power(power)
+        seen = view_of(self.rules, self.state, power).state
+        reading = read_orders(self.rules, seen, power, text.splitlines(), self.orders.get(power, ()))
+        self.orders[power] = reading.orders
+        return reading
+
+    def judge(self) -> Result:
+        """Plays the phase with the orders on file, and moves on to the next that needs orders."""
+        result = adjudicate(self.rules, self.state, self.orders)
+        self.state, self.orders = result.state, {}
+        self.results.append(result)
+        return result
+
+    def view(self, power: str | None = None) -> View:
+        """The position and the last phase's events, as one power may know them or, with none, in full."""
+        reader = MASTER if power is None else self._power(power)
+        return view_of(self.rules, self.results[-1] if self.results else self.state, reader)
+
+    def describe(self) -> dict[str, Any]:
+        """The position in the keys of a case."""
+        return cases.describe(self.rules, self.state, self.results[-1].events if self.results else ())
+
+    def report(self, power: str | None = None) -> str:
+        """The last phase's report, as text."""
+        return render_text(self._words, self.rules, self.view(power))
+
+    def say(self, thing: Event | Remark | Duty | Phase) -> str:
+        """An event, a refusal or a warning as a sentence."""
+        return self._words.say(thing)
+
+    def _power(self, name: str) -> str:
+        try:
+            return power_named(name)
+        except Refusal as refusal:
+            raise GmError(self.say(refusal.remark)) from None
