@@ -1,5 +1,6 @@
 """The `gm` command."""
 
+import gc
 import sys
 from pathlib import Path
 from typing import Annotated, Any
@@ -67,4 +68,8 @@ for commands in (demo, games, play, post, care, zine):
 
 
 def main() -> None:
-    app(prog_name="gm")
+    gc.set_threshold(30_000)  # most of what a command makes is libraries' classes, which last as long as it does
+    try:
+        app(prog_name="gm")
+    finally:
+        gc.freeze()  # nor need they be taken apart one by one at the end

@@ -16,6 +16,7 @@ log = logging.getLogger(__name__)
 
 NEXT_UPKEEP = "next upkeep"
 AFTER_A_FAILURE = timedelta(hours=1)
+HTML_KEPT = timedelta(days=30)  # it is most of a letter, and serves only to recognise a quote
 
 
 def keep_up(office: Office) -> None:
@@ -53,6 +54,8 @@ def _forget_old_mail(office: Office, session: Session) -> None:
     )
     settled = Outgoing.progress.in_(("sent", "failed")), Outgoing.settled_at < long_ago
     connection.execute(update(Outgoing).where(*settled).values(progress="forgotten", subject="", text="", html=None))
+    unquoted = Outgoing.progress == "sent", Outgoing.settled_at < now - HTML_KEPT, Outgoing.html.is_not(None)
+    connection.execute(update(Outgoing).where(*unquoted).values(html=None))
     still_wanted = select(Outgoing.id).where(Outgoing.progress.in_(("waiting", "failed")))
     connection.execute(delete(Enclosure).where(Enclosure.outgoing_id.not_in(still_wanted)))
     connection.execute(delete(Drawing).where(~exists().where(Enclosure.digest == Drawing.digest)))
