@@ -63,6 +63,13 @@ def multiply(source, folder, games):
                 f"WITH RECURSIVE copies(n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM copies WHERE n < {games - 1}) "
                 f"INSERT INTO {table} SELECT {columns} FROM copies CROSS JOIN {table}"
             )
+        for place, power in enumerate(POWERS):  # each copy leaves out other orders, so that no two come out alike
+            left_out = f"turn_id / {SPAN * 3**place} % 3"
+            many.execute(
+                f"UPDATE sheets SET orders = json_remove(orders, '$.value[' || ({left_out}) || ']') "
+                "WHERE power = ? AND turn_id IN (SELECT turn_id FROM games)",
+                [power],
+            )
         many.commit()
         many.execute("PRAGMA journal_mode = WAL")
 

@@ -25,7 +25,8 @@ from sqlalchemy import select
 
 from gm.service.game.table import Table
 from gm.service.post.round import Round
-from gm.store.mailroom import Incoming, Outgoing
+from gm.service.post.upkeep import NEXT_UPKEEP
+from gm.store.mailroom import Drawing, Incoming, Outgoing, mark
 from tests.bench.crowd import multiply, open_office, orders_of, play_until
 from tests.postal import PostalClub
 from tests.servers import wait_until
@@ -114,11 +115,14 @@ def with_maps(folder, now, games):
                 asked.append(time.perf_counter())
                 club.deliver(f"newcomer{len(asked)}", "HELP")
 
+        with office.transaction() as session:
+            mark(session, NEXT_UPKEEP, now + timedelta(hours=1))  # it would clear away the maps before they are counted
         with on_each_log_line(note), timed() as taken:
             round_.run()
+        maps = club.count(Drawing, Drawing.png.is_not(None))
     drawing = resource.getrusage(resource.RUSAGE_CHILDREN)
     return (
-        f"  judged, drawn and sent: {taken.wall:.1f} s; drawing took {drawing.ru_utime:.1f} s of processor"
+        f"  judged, drawn and sent: {taken.wall:.1f} s; {maps} maps took {drawing.ru_utime:.1f} s of processor"
         f" in {round_.studio.processes} processes\n"
         f"  new mail answered meanwhile in {statistics.median(waits):.1f} s, at worst {max(waits):.1f} s\n"
         f"  most memory: {peak_megabytes() + round_.studio.processes * drawing.ru_maxrss / 1000:.0f} MB"

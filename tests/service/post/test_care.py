@@ -79,21 +79,25 @@ def test_verify_follows_edits_and_rollbacks(played, gm):
     assert "no game called 'other'" in gm(played, "verify", "other").stderr
 
 
-@pytest.mark.parametrize(
-    ("table", "column", "old", "new", "cause"),
-    [
-        (Turn, "orders", '"BEL"', '"RUH"', "F1901M: the stored orders lead to another position"),
-        (Turn, "result", '"BEL"', "", "F1901M: it cannot be replayed"),
-        (Position, "edit", "Pic", "Gas", "S1901M: the edit PLACE France A Gas leads to another position"),
-        (Position, "state", '"PIC"', '"GAS"', "S1902M: it does not open with the position"),
-    ],
-)
-def test_verify_names_the_phase_that_was_tampered_with(played, gm, table, column, old, new, cause):
-    with played.office.transaction() as session:
-        row = session.scalars(select(table).where(getattr(table, column).contains(old)).order_by(table.id)).all()[-1]
-        setattr(row, column, getattr(row, column).replace(old, new))
-    result = gm(played, "verify", "demo")
-    assert (result.exit_code, cause in result.stderr) == (1, True), result.stderr
+TAMPERINGS = [
+    (Turn, "orders", '"BEL"', '"RUH"', "F1901M: the stored orders lead to another position"),
+    (Turn, "result", '"BEL"', "", "F1901M: it cannot be replayed"),
+    (Position, "edit", "Pic", "Gas", "S1901M: the edit PLACE France A Gas leads to another position"),
+    (Position, "state", '"PIC"', '"GAS"', "S1902M: it does not open with the position"),
+]
+
+
+def test_verify_names_the_phase_that_was_tampered_with(played, gm):
+    for table, column, old, new, cause in TAMPERINGS:
+        with played.office.transaction() as session:
+            row = session.scalars(select(table).where(getattr(table, column).contains(old)).order_by(table.id)).all()[
+                -1
+            ]
+            setattr(row, column, (before := getattr(row, column)).replace(old, new))
+        result = gm(played, "verify", "demo")
+        assert (result.exit_code, cause in result.stderr) == (1, True), result.stderr
+        with played.office.transaction() as session:
+            setattr(session.get_one(table, row.id), column, before)
 
 
 def test_check_fails_when_the_service_has_stalled(post, gm):
