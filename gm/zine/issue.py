@@ -1,11 +1,12 @@
 """All that a report needs besides the reader's view."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 
 from gm.model.orders import Order
 from gm.model.value import Remark
+from gm.zine.annals import Year
 
 
 @dataclass(frozen=True)
@@ -36,6 +37,7 @@ class Issue:
     on_file: tuple[Order, ...] = ()  # the reader's orders for the next phase, sent ahead
     ending: Ending | None = None
     players: Mapping[str, str] = field(default_factory=dict)  # who plays each power, if that may be told
+    years: Sequence[Year] = ()  # the whole game's centre chart, in the last issue
     seed_hash: str = ""  # in the first issue
     seed: str = ""  # in the last
     has_map: bool = True

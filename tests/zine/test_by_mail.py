@@ -45,8 +45,9 @@ def test_why_understands_the_ways_that_people_ask(played):
     assert "moved to Burgundy, unopposed" in played.say("france", "WHY Bur S1901M")
 
 
-def test_why_looks_back_past_the_retreats(played):
+def test_why_goes_back_to_the_last_moves(played):
     played.play(france="A Bur R Gas")
+    played.play(france="BUILD A Par")
     answer = played.say("italy", "WHY Bur")
     assert answer.index("was dislodged") < answer.index("retreated to Gascony")
 
@@ -98,6 +99,14 @@ def test_history_and_summary_come_from_the_stored_phases(played):
     assert "1901 3 3 4 3 3 4 3" in played.say("italy", "SUMMARY")
     ((file,),) = (letter.enclosures for letter in played.mail("italy", "HISTORY ALL"))
     assert all(order in file.content.decode() for order in ("A MAR - SPA", "A RUH - BUR", "A BUR R GAS"))
+
+
+def test_the_last_report_charts_the_whole_game(played):
+    played.play(france="A Bur R Gas")
+    played.admin("END GAME")
+    (report,) = played.tick().to("italy", "report")
+    assert "Start 3 3 3 3 3 4 3 1901 3 3 4 3 3 4 3" in words(report)
+    assert [cell.text() for cell in LexborHTMLParser(report.html).css(".years td")][8:12] == ["1901", "3", "3", "4"]
 
 
 def test_each_map_asked_for_is_enclosed(played):

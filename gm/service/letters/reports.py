@@ -8,10 +8,12 @@ from gm.mail.letter import Letter
 from gm.model.powers import POWERS
 from gm.model.state import Result
 from gm.model.value import remark
+from gm.model.view import PUBLIC
 from gm.service.game.table import Table, reader_of
 from gm.service.letters import notices
 from gm.service.letters.mailing import compose, facts_of, keyed, keys_of, post
 from gm.store.games import Article, Member
+from gm.zine.annals import centres_by_year
 from gm.zine.report import Ending, Issue, Press, Reply, render
 
 
@@ -59,6 +61,9 @@ def issue_of(table: Table, number: int, is_latest: bool = False) -> Issue:
         ending=None if game.ending == "solo" else Ending(tuple(game.victors)),
         notices=() if game.ending == "solo" else (remark("news_ended", ending=game.ending),),
         players=_who_was_who(table),
+        years=centres_by_year(
+            table.rules, [table.view(PUBLIC, one) for one in table.results()] or [table.view(PUBLIC)]
+        ),
         seed=game.seed,
     )
 

@@ -50,6 +50,14 @@ class Question(NamedTuple):
             raise Refusal("query_not_played", asked=when.upper(), first=first, last=last)
         return views
 
+    def since_the_moves(self) -> list[View]:
+        """The last movement phase, and every phase played after it."""
+        result, views = self.table.last_result(MOVEMENT), []
+        while result:
+            views.append(self.view(result))
+            result = self.table.result_of(result.state.phase)
+        return views or self.views()
+
     def view(self, result: Result | None = None) -> View:
         return self.table.view(self.reader, result)
 
@@ -62,13 +70,7 @@ def answer(table: Table, reader: str, verb: str, argument: str = "", lines: Sequ
 def _why(question: Question) -> Answer:
     table, when = question.table, _PHASE.search(question.argument)
     province = _province_in(_PHASE.sub("", question.argument).strip(" ,?"))
-    if when:
-        views = question.views(when[0])
-    elif last := table.last_result():
-        moves = last if last.before.phase.kind == MOVEMENT else table.last_result(MOVEMENT)
-        views = [question.view(result) for result in ([moves, last] if moves and moves is not last else [last])]
-    else:
-        raise Refusal("query_nothing_played")
+    views = question.views(when[0]) if when else question.since_the_moves()
     return Answer(answers.why(table.office.words, table.rules, views, province))
 
 
