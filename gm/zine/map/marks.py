@@ -24,6 +24,7 @@ def draw_things(sheet: Sheet, marks: Sequence[Mark]) -> None:
                 sheet.explain(mark.legend, Figure("swatch", {"pattern": mark.pattern}))
             case Token():
                 at = sheet.room.place([home(mark.province), *shapes().spare[mark.province]], TOKEN)
+                sheet.tether(at, mark.province)
                 sheet.stamp("pieces", "token", at, mark.legend, token=mark)
             case Badge() if sheet.room.is_seated(mark.piece):
                 at = sheet.room.place([sheet.room.where(mark.piece) + PINS[mark.place]], BADGE)

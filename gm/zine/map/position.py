@@ -13,6 +13,8 @@ from gm.zine.map.curves import path, xy
 from gm.zine.map.shapes import PIECE, shapes
 from gm.zine.map.sheet import Figure, Sheet
 
+LOST = 14  # the radius of a piece that has left the board
+
 
 class Ground(NamedTuple):
     """The printed map as SVG path data."""
@@ -81,7 +83,9 @@ def draw_pieces(sheet: Sheet, view: View) -> None:
         _put(sheet, group.pieces, "dislodged", group.origin)
     for stack in _stacks([event.piece for event in view.events if isinstance(event, Lost)]):
         if not sheet.room.is_seated(stack[0]):
-            sheet.stamp("pieces", "lost", sheet.room.seat(stack[0]), remark("map_lost"), piece=stack[0])
+            at = sheet.room.seat(stack[0], LOST)
+            sheet.tether(at, stack[0].province)
+            sheet.stamp("pieces", "lost", at, remark("map_lost"), piece=stack[0])
 
 
 def _stacks(pieces: Sequence[Piece]) -> list[list[Piece]]:
@@ -92,9 +96,10 @@ def _stacks(pieces: Sequence[Piece]) -> list[list[Piece]]:
 
 
 def _put(sheet: Sheet, stack: Sequence[Piece], halo: str, attacked_from: str = "") -> None:
-    at = sheet.room.seat(stack[0], PIECE + 6 * bool(attacked_from), attacked_from)
+    at = sheet.room.seat(stack[0], PIECE + 4 * bool(attacked_from), attacked_from)
     figure = counter(stack[0], len(stack) - 1)
     if halo:
+        sheet.tether(at, stack[0].province)
         sheet.stamp("pieces", halo, at)
         sheet.explain(remark(f"map_{halo}"), Figure(halo, {}), Figure("blank", {"kind": "A"}))
     sheet.stamp("pieces", figure.shape, at, **figure.facts)

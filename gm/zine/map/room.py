@@ -48,7 +48,7 @@ class Room:
             ahead = heading(self.middle(piece.province), home(shunning))
             spare = sorted(spare, key=lambda at: (heading(self.middle(piece.province), at) / ahead).real > 0.5)
         at = self.place([own, *spare], radius)
-        self._discs[-1] = at, max(radius, PIECE + 4)
+        self._discs[-1] = at, radius + 4
         return self._pieces.setdefault((piece.family, piece.province), at)
 
     def is_seated(self, piece: Piece) -> bool:

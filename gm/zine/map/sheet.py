@@ -5,7 +5,7 @@ from typing import Any, Literal, NamedTuple
 from gm.model.value import Remark
 from gm.zine.map.curves import Curve, xy
 from gm.zine.map.room import Room
-from gm.zine.map.shapes import Point
+from gm.zine.map.shapes import Point, contains, shapes
 
 Layer = Literal["ground", "lines", "pieces", "notes"]
 
@@ -35,6 +35,12 @@ class Sheet:
         self.layers[layer].append(Figure(shape, facts, xy(at)))
         if legend:
             self.explain(legend, Figure(shape, facts))
+
+    def tether(self, at: Point, province: str) -> None:
+        """Something that found no room inside its province is tied to the province's name."""
+        if not contains(province, at):
+            line = Curve.arc(at, shapes().places[province]["name"]).trimmed(0, 14)
+            self.layers["lines"].append(Figure("tether", {"curve": line}))
 
     def stroke(self, shape: str, curve: Curve, legend: Remark, layer: Layer = "lines", **facts: Any) -> None:
         self.layers[layer].append(Figure(shape, {"curve": curve, **facts}))
