@@ -1,6 +1,7 @@
 """The `gm` command."""
 
 import gc
+import os
 import sys
 from pathlib import Path
 from typing import Annotated, Any
@@ -71,5 +72,10 @@ def main() -> None:
     gc.set_threshold(30_000)  # most of what a command makes is libraries' classes, which last as long as it does
     try:
         app(prog_name="gm")
+    except Exception as error:
+        if os.environ.get("GM_DEBUG"):
+            raise
+        said = " ".join(str(error).split())
+        sys.exit(f"gm: a fault in gm itself ({type(error).__name__}: {said}); GM_DEBUG=1 shows where")
     finally:
         gc.freeze()  # nor need they be taken apart one by one at the end

@@ -44,6 +44,7 @@ def logging_to_the_terminal() -> Iterator[None]:
 
     form = logging.Formatter("%(asctime)s %(message)s", "%Y-%m-%dT%H:%M:%SZ")
     form.converter = time.gmtime
+    logging.raiseExceptions = False  # a log on a full disk must not bury the real error under its own
     well, ill = logging.StreamHandler(sys.stdout), logging.StreamHandler(sys.stderr)
     well.addFilter(lambda record: record.levelno < logging.WARNING)
     ill.setLevel(logging.WARNING)

@@ -40,6 +40,8 @@ class MaildirReader:
         with _plain_errors("read", self.path):
             _create(self.path)
             _create(self.path / TAKEN)
+            if position is None:
+                self._leave_old_mail(since)
             if position != (reached := bookmark.read_text() if bookmark.exists() else ""):
                 for files in self._batches([f"{TAKEN}/cur"], since):
                     yield Batch([_read(file) for file in files], None)
@@ -49,7 +51,8 @@ class MaildirReader:
                     for files in self._batches(["new", "cur"], since):
                         yield Batch([_read(file) for file in files], reached := token_hex(8))
                         bookmark.write_text(reached)
-                        self._file_away(files)
+                        for file in files:
+                            _move(file, self.path / TAKEN)
                     return
         raise MailError(f"cannot read the Maildir {self.path}: its files keep vanishing")
 
@@ -66,7 +69,7 @@ class MaildirReader:
                 if entry.name in self._too_old or entry.name.startswith(".") or not entry.is_file():
                     continue
                 facts = entry.stat()
-                if facts.st_mtime < since.timestamp():
+                if folder != "new" and facts.st_mtime < since.timestamp():
                     self._too_old.add(entry.name)
                 else:
                     numbers = [int(digits) for digits in re.findall("[0-9]+", entry.name)]
@@ -74,10 +77,12 @@ class MaildirReader:
         files.sort()
         return [files[batch] for batch in in_batches([file.size for file in files])]
 
-    def _file_away(self, files: list[_File]) -> None:
-        for file in files:
-            name = file.path.name
-            file.path.rename(self.path / TAKEN / "cur" / (name if ":" in name else f"{name}:2,"))
+    def _leave_old_mail(self, since: datetime) -> None:
+        """It moves to cur/, still unread. Whatever is put in new/ from now on is new, however old the file."""
+        for files in self._batches(["new"], since):
+            for file in files:
+                if file.modified_ns / 1e9 < since.timestamp():
+                    _move(file, self.path)
 
 
 class MaildirWriter:
@@ -118,6 +123,11 @@ class MaildirWriter:
 
     def close(self) -> None:
         self._is_open = False
+
+
+def _move(file: _File, maildir: Path) -> None:
+    name = file.path.name
+    file.path.rename(maildir / "cur" / (name if ":" in name else f"{name}:2,"))
 
 
 def _read(file: _File) -> Arrival:

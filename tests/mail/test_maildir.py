@@ -41,16 +41,24 @@ def test_a_caller_that_has_gone_back_in_time_gets_the_mail_again(tmp_path):
     assert fetch(tmp_path / "in", earlier)[0] == [b"one"]
 
 
-def test_mail_that_the_owner_reads_meanwhile_is_found_and_old_mail_is_not_touched(tmp_path, monkeypatch):
+def test_mail_that_the_owner_reads_meanwhile_is_found(tmp_path, monkeypatch):
     monkeypatch.setattr("gm.mail.transport.BATCH_MAILS", 1)
     inbox = tmp_path / "in"
-    old, _, second = (mailbox.Maildir(inbox).add(raw) for raw in (b"old", b"one", b"two"))
-    os.utime(inbox / "new" / old, (0, 0))
+    _, second = (mailbox.Maildir(inbox).add(raw) for raw in (b"one", b"two"))
     batches = (batch for batch in MaildirReader(inbox).fetch(SINCE, "") if batch.arrivals)
     assert next(batches).arrivals[0].raw == b"one"
     (inbox / "new" / second).rename(inbox / "cur" / f"{second}:2,S")
     assert [batch.arrivals[0].raw for batch in batches] == [b"two"]
-    assert [file.name for file in (inbox / "new").iterdir()] == [old]
+
+
+def test_old_mail_is_left_on_first_use_but_an_old_file_that_is_put_in_later_is_taken(tmp_path):
+    inbox, position, taken = tmp_path / "in", None, []
+    for raw in (b"from years ago", b"moved in by hand"):
+        os.utime(inbox / "new" / mailbox.Maildir(inbox).add(raw), (0, 0))
+        found, position = fetch(inbox, position)
+        taken += found
+    assert taken == [b"moved in by hand"]
+    assert [file.read_bytes() for file in (inbox / "cur").iterdir()] == [b"from years ago"]
 
 
 def test_a_mail_written_again_makes_one_file(tmp_path):
