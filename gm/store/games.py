@@ -28,6 +28,7 @@ class Game(Base):
     house: Mapped[str]
     seed: Mapped[str]
     opening: Mapped[str | None] = mapped_column(deferred=True)  # the state to start from, if not the usual one
+    case: Mapped[dict[str, Any] | None] = mapped_column(JSON(none_as_null=True), deferred=True)  # that led to it
     turn_id: Mapped[int | None]
     deadline: Mapped[datetime | None]
     wake_at: Mapped[datetime | None] = mapped_column(index=True)  # when the game next needs the clock's attention

@@ -20,6 +20,7 @@ def upgrade() -> None:
         sa.Column("house", sa.String, nullable=False),
         sa.Column("seed", sa.String, nullable=False),
         sa.Column("opening", sa.String),
+        sa.Column("case", sa.JSON),
         sa.Column("turn_id", sa.Integer),
         sa.Column("deadline", sa.DateTime),
         sa.Column("wake_at", sa.DateTime),

@@ -1,4 +1,7 @@
-"""What a mail, a deadline and an idle round cost among many games and in an old one: python -m tests.bench.desk"""
+"""What a mail, a deadline and an idle round cost among many games and in an old one: python -m tests.bench.desk
+
+The times are processor time, which other work on the machine stretches least.
+"""
 
 import sqlite3
 import statistics
@@ -24,9 +27,9 @@ def milliseconds(work, before=lambda: None, times=15):
     taken = []
     for _ in range(times):
         before()
-        start = time.perf_counter()
+        start = time.process_time()
         work()
-        taken.append(1000 * (time.perf_counter() - start))
+        taken.append(1000 * (time.process_time() - start))
     return statistics.median(taken)
 
 

@@ -9,7 +9,6 @@ from sqlalchemy.orm import Session
 
 from gm.errors import GmError
 from gm.judge import year
-from gm.model import codec
 from gm.model.powers import POWERS
 from gm.model.state import State
 from gm.model.value import remark
@@ -74,12 +73,6 @@ def set_rule(table: Table, key: str, text: str) -> str:
     game.options = {**game.options, key: setting}
     del table.rules
     return key
-
-
-def set_opening(table: Table, state: State) -> None:
-    if state.winner:
-        raise GmError(f"that game is over: {state.winner.capitalize()} has won it")
-    table.game.opening = codec.dumps(state)
 
 
 def opening(table: Table) -> State:

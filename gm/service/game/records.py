@@ -123,5 +123,9 @@ def export(table: Table) -> tuple[dict[str, Any], bool]:
             steps.append((Phase.parse(turn.phase), edits))
         if turn.orders:
             steps.append((Phase.parse(turn.phase), codec.loads(turn.orders)))
-    judged_by = (rules_for(table.game.variants, turn.options).options for turn in played if turn.judged_at)
-    return to_case(table.name, table.rules, start, steps), all(used == table.rules.options for used in judged_by)
+    case, settings = to_case(table.name, table.rules, start, steps), [turn.options for turn in played if turn.judged_at]
+    if origin := table.game.case:  # its steps say more of the position than the keys of a case can
+        earlier = origin.get("steps") or []
+        settings += [origin.get("rules") or {}] if earlier else []
+        case = origin | {"id": table.name, "rules": case["rules"], "steps": [*earlier, *case["steps"]]}
+    return case, all(rules_for(table.game.variants, used).options == table.rules.options for used in settings)

@@ -8,6 +8,7 @@ from sqlalchemy.orm import Session
 from gm import cases
 from gm.errors import GmError
 from gm.mail.addresses import is_address
+from gm.model import codec
 from gm.model.value import Refusal, remark
 from gm.service.game import founding
 from gm.service.game.table import Table
@@ -15,7 +16,6 @@ from gm.service.post.office import Office
 from gm.store.games import Deed, Member
 from gm.text.commands.times import read_moment
 from gm.text.names import power_named
-from gm.variants import rules_for
 
 
 @dataclass(frozen=True)
@@ -56,13 +56,14 @@ def _from_case(office: Office, session: Session, setup: Setup, text: str) -> Tab
     if len(found) != 1:
         raise GmError(f"a game starts from one case, and that file holds {len(found)}")
     rules, _ = cases.set_up(found[0])
-    case = {**found[0], "mailed": True, "variants": list(rules_for([*rules.names, *setup.variants]).names)}
+    table = founding.found(office, session, setup.name, [*rules.names, *setup.variants], rules.seed or setup.seed)
+    case = {**found[0], "mailed": True, "variants": table.game.variants, "seed": table.game.seed}
     rules, state = cases.set_up(case)
     for _, result in cases.play(case):
         state = result.state
-    table = founding.found(office, session, setup.name, rules.names, rules.seed)
-    table.game.options = dict(rules.options)
-    founding.set_opening(table, state)
+    if state.winner:
+        raise GmError(f"the game in that case is over: {state.winner.capitalize()} has won it")
+    table.game.options, table.game.case, table.game.opening = dict(rules.options), case, codec.dumps(state)
     return table
 
 

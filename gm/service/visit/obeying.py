@@ -11,6 +11,7 @@ from gm.service.visit.verbs import LIVE, VERBS, Verb
 from gm.service.visit.visit import Visit
 from gm.text.commands.lines import Command
 from gm.text.commands.script import Conditional, Entry, Text, Writing
+from gm.text.edits import apply_edit
 from gm.text.orders import is_order
 from gm.variants import rules_for
 
@@ -57,14 +58,26 @@ def _rules(visit: Visit) -> Rules:
 
 
 def _as_edit(visit: Visit, entry: Entry) -> Entry:
-    """The keywords of edits depend on the game's variants. In a power's mouth, REMOVE is an order."""
+    """The keywords of edits depend on the game's variants. Some of them begin orders too."""
     if not isinstance(entry, Text):
         return entry
     first, *rest = entry.line.split()
-    if first.upper() not in _rules(visit).edits or (visit.power and is_order(_rules(visit), entry.line)):
+    if first.upper() not in _rules(visit).edits or (visit.power and not _is_only_an_edit(visit, entry.line)):
         return entry
     is_meant = first.isupper() or len(rest) < (LONGEST_EDIT if visit.caller.is_master else ordering.SHORT + 1)
     return Command("edit", (), entry.line, emphatic=first.isupper()) if is_meant else entry
+
+
+def _is_only_an_edit(visit: Visit, line: str) -> bool:
+    """A power's line that is neither is taken for a faulty order."""
+    table = visit.table
+    if not table.has_started or is_order(table.rules, line):
+        return False
+    try:
+        apply_edit(table.rules, table.view(visit.reader).state, line)
+    except Refusal as refusal:
+        return refusal.remark.code != "bad_edit"
+    return True
 
 
 def _is_proven(visit: Visit, entry: Entry) -> bool:

@@ -14,6 +14,7 @@ from gm.text.commands.phases import phase_named
 from gm.text.commands.script import Conditional, Text, Writing, lines_of
 from gm.text.names import power_named
 from gm.text.orders import Verdict, is_order
+from gm.text.tokens import plain
 
 SHORT = 3  # words in a line that is more likely a faulty command than chat
 
@@ -112,22 +113,25 @@ def _file_ahead(visit: Visit, phase: Phase, batch: list[Writing]) -> None:
 
 
 def _sound(visit: Visit, writings: Sequence[Writing], outlook: Outlook) -> tuple[Writing, ...]:
-    """The lines that have the form of orders. Whether they are legal is not known until their phase comes."""
+    """Without what has not the form of an order. Whether an order is legal is not known until its phase comes."""
+    texts: list[Writing] = [writing for writing in writings if isinstance(writing, Text)]
+    verdicts = sheets.try_lines(visit.table, visit.own_power, [text.line for text in texts]).verdicts
+    faulty = [verdict for verdict in verdicts if not is_order(visit.table.rules, verdict.line)]
+    _note(visit, texts, faulty)
+    dropped = {plain(verdict.line) for verdict in faulty}
     kept: list[Writing] = []
-    others: list[Writing] = []
     for writing in writings:
-        if isinstance(writing, Conditional):
-            try:
-                condition = outlook.checked(writing)
-            except Refusal as refusal:
-                visit.answer.refuse(writing.line, refusal.remark)
-                continue
+        if isinstance(writing, Text):
+            kept += [] if plain(writing.line) in dropped else [writing]
+            continue
+        try:
+            condition = outlook.checked(writing)
+        except Refusal as refusal:
+            visit.answer.refuse(writing.line, refusal.remark)
+        else:
             then, otherwise = (_sound(visit, part, outlook) for part in (writing.then, writing.otherwise))
             kept.append(Conditional(condition, then, otherwise, writing.line, closed=True))
-        else:
-            (kept if is_order(visit.table.rules, writing.line) else others).append(writing)
-    _note(visit, others, sheets.try_lines(visit.table, visit.own_power, [other.line for other in others]).verdicts)
-    return tuple(kept)
+    return tuple(kept) if len(faulty) < len(verdicts) or len(texts) < len(writings) else ()
 
 
 def read_phase(visit: Visit, text: str) -> Phase:

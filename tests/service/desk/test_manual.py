@@ -31,7 +31,7 @@ def test_an_example_is_accepted_whole(club, tmp_path, who, text):
             assert run.exit_code == 0, run.output
     else:
         said = club.say(who, text)
-        assert said and not re.search("NOT ACCEPTED|NOT USED|NOT been done", said), said
+        assert said and not re.search("NOT ACCEPTED|NOT USED|NOT been carried", said), said
 
 
 def test_the_reference_has_every_command_and_each_is_well_formed():

@@ -74,6 +74,14 @@ def test_orders_for_a_later_phase_are_filed_when_it_opens(club):
     assert club.orders("france") == ["A BUR - BEL", "F BRE - ENG"]
 
 
+def test_an_order_that_was_wrapped_over_two_lines_is_kept_whole(club):
+    club.start()
+    said = club.say("france", "PHASE F1901M\nArmy Marseilles supports Army Paris to\nBurgundy\nA Par - Burr\nCheers!")
+    assert said.count("A Par - Burr") == said.count("Cheers") == 1
+    club.pass_deadline()
+    assert club.orders("france") == ["A MAR S A PAR - BUR"]
+
+
 def test_a_plan_can_be_cleared(club):
     club.start()
     club.mail("france", "A Par H\nPHASE F1901M\nA Par - Bur")

@@ -80,6 +80,21 @@ def test_an_exported_game_replays_to_the_same_position_and_starts_another(club):
     club.game = "again"
     club.start(case=case)
     assert (club.status()["units"], club.phase, club.status()["variants"]) == (units, "F1901M", ["lightning"])
+    club.play(france="A Bur - Mun")
+    longer, is_exact = club.look(records.export)
+    *_, (rules, result) = play(longer)
+    assert is_exact and longer["steps"][:-1] == case["steps"]
+    assert describe(rules, result.state)["units"] == club.status()["units"]
+
+
+def test_a_variants_own_edit(club):
+    club.start("shellshock")
+    assert "Only the GM" in club.say("france", "MORALE Par 30") and "MORALE Par 12" in club.say("boss", "HELP")
+    assert "MORALE Par 12" in club.say("boss", "MORALE Par lots")
+    assert "MORALE Par 12" in club.mail("boss", "MORALE Par 12").to("france").text
+    assert club.status()["morale"]["PAR"] == 12
+    club.admin("ROLLBACK S1901M")
+    assert club.status()["morale"]["PAR"] == 18
 
 
 def test_votes_are_secret_last_one_phase_and_can_be_taken_back(club):
