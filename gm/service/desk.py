@@ -13,7 +13,7 @@ from gm.model.value import remark
 from gm.service.game import clock, judging
 from gm.service.game.table import Table
 from gm.service.letters import notices
-from gm.service.letters.mailing import compose
+from gm.service.letters.mailing import addressed, compose, keys_of
 from gm.service.post import outbox, troubles
 from gm.service.post.office import Office
 from gm.service.visit import mail, obeying, receipts
@@ -64,7 +64,10 @@ def _headless(entry: Entry) -> Entry:
 def refuse(office: Office, session: Session, unreadable: Unreadable) -> None:
     """Tell the sender why a mail was not read."""
     subject, text = compose(office, "unreadable", reason=str(unreadable))
-    outbox.queue(office, session, Letter(unreadable.sender, subject, text, "notice"))
+    caller = Door(office, session, unreadable.sender, unreadable.subject, office.now()).caller(None, [])
+    key = keys_of(caller.table, [caller.member])[0] if caller.table and caller.member else None
+    letter = Letter(caller.address, subject, text, "notice", signed=caller.proof != "none")
+    outbox.queue(office, session, addressed(office, letter, caller.table, key))
 
 
 def bounced(office: Office, session: Session, address: str, reason: str) -> None:

@@ -89,6 +89,7 @@ class Turn(Base):
     judged_at: Mapped[datetime | None]
     undone: Mapped[bool] = mapped_column(default=False)
     reopened: Mapped[bool] = mapped_column(default=False)
+    edited: Mapped[bool] = mapped_column(default=False)
     reminded: Mapped[bool] = mapped_column(default=False)
     graced: Mapped[bool] = mapped_column(default=False)
     outages: Mapped[int] = mapped_column(default=0)  # that its deadline was put back for

@@ -76,6 +76,7 @@ def upgrade() -> None:
         sa.Column("judged_at", sa.DateTime),
         sa.Column("undone", sa.Boolean, nullable=False),
         sa.Column("reopened", sa.Boolean, nullable=False),
+        sa.Column("edited", sa.Boolean, nullable=False),
         sa.Column("reminded", sa.Boolean, nullable=False),
         sa.Column("graced", sa.Boolean, nullable=False),
         sa.Column("outages", sa.Integer, nullable=False),

@@ -159,7 +159,9 @@ class Table:
         sheet = self.sheets.get(power)
         if sheet is None or sheet.orders is None:
             return ()
-        return Filing(self.rules, self.view(power).state, power).with_earlier(codec.loads(sheet.orders))
+        orders: tuple[Order, ...] = self._read(sheet.orders)
+        is_altered = self.turn.edited or self.turn.reopened
+        return Filing(self.rules, self.view(power).state, power).with_earlier(orders) if is_altered else orders
 
     @property
     def unheard(self) -> list[str]:

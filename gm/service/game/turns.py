@@ -34,6 +34,7 @@ def edit(table: Table, line: str) -> None:
     before = {member: table.view(reader_of(member)).state for member in table.audience}
     orders = {power: table.orders(power) for power in table.seats}
     was_discreet = table.is_discreet
+    table.turn.edited = True
     _set_position(table, result.state, line)
     for member, seen in before.items():
         if not (was_discreet or table.is_discreet):

@@ -4,6 +4,7 @@ from sqlalchemy import func, select
 
 from gm import resources, variants
 from gm.judge.rules import spelt
+from gm.model.value import remark
 from gm.service.game import records
 from gm.service.game.house import House
 from gm.service.visit.visit import Visit, refusing
@@ -75,5 +76,7 @@ def query(visit: Visit, command: Command) -> None:
 
     found = queries.answer(visit.table, visit.reader, command.verb, command.argument, command.body)
     visit.answer.pages.append(found.text)
+    if command.verb == "try" and not command.closed:
+        visit.answer.caution(command.line, remark("desk_unclosed_try"))
     visit.answer.pictures += [picture for picture in found.pictures if picture not in visit.answer.pictures]
     visit.answer.attachments += found.attachments

@@ -11,6 +11,7 @@ from gm.service.game.table import Table
 from gm.service.visit import leftovers, obeying, passwords, receipts
 from gm.service.visit.answer import Answer
 from gm.service.visit.callers import Door
+from gm.service.visit.verbs import VERBS
 from gm.service.visit.visit import Visit
 from gm.text.commands.lines import Command, passwords_in
 from gm.text.commands.script import Entry, Text, read_script
@@ -19,13 +20,15 @@ from gm.variants import rules_for
 
 HEADINGS = ("signon", "game")
 MOST_PARTS = 5  # under such headings, in one mail
+MOST_PASSWORDS = 20
 
 Part = tuple[Command | None, list[Entry], list[str]]
 """A SIGNON or GAME line, the entries under it, and the lines after its SIGNOFF."""
 
 
 def handle(door: Door, message: Message, text: NewText) -> list[Visit]:
-    secrets = [word for line in text.lines for word in passwords_in(line) if len(word) >= passwords.SHORTEST]
+    typed = (word for line in text.lines for word in passwords_in(line) if len(word) >= passwords.SHORTEST)
+    secrets = list(dict.fromkeys(typed))[:MOST_PASSWORDS]
     parts, visits = _parts(door, read_script(text.lines)), []
     for number, (heading, entries, ignored) in enumerate(parts[:MOST_PARTS], 1):
         caller = replace(door.caller(heading, entries), passwords=secrets)
@@ -81,14 +84,19 @@ def _classic_sign_ups(entries: list[Entry]) -> Iterator[Entry]:
             yield entry
 
 
+def _is(entry: Entry, verb: str) -> bool:
+    return isinstance(entry, Command) and entry.verb == verb
+
+
 def _carry_out_held(visit: Visit, entries: Sequence[Entry]) -> None:
     key = visit.caller.key
-    if key and key.held and any(isinstance(entry, Command) and entry.verb == "confirm" for entry in entries):
+    if key and key.held and any(_is(entry, "confirm") for entry in entries):
         lines, key.held = key.held, None
         visit.uses["held"] += 1
         visit.is_confirmed = True
         obeying.obey(visit, read_script(lines))
         visit.is_confirmed = False
+        visit.enter(visit.game, visit.member)  # their PHASE or BECOME does not reach into this mail
 
 
 def _rehearse(visit: Visit, entries: list[Entry]) -> Answer:
@@ -101,7 +109,10 @@ def _rehearse(visit: Visit, entries: list[Entry]) -> Answer:
     obeying.show_standings(rehearsal)
     preview = receipts.in_words(rehearsal)
     savepoint.rollback()
-    if rehearsal.has_changed or rehearsal.held:
+    is_excessive = (
+        sum(_is(entry, "set_password") for entry in entries) > VERBS["set_password"].most
+    )  # each would have to be hashed
+    if (rehearsal.has_changed or rehearsal.held) and not is_excessive:
         visit.held += entries
     return preview
 

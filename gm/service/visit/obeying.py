@@ -111,7 +111,9 @@ def _refuse(visit: Visit, command: Command, refusal: Refusal) -> None:
         visit.answer.pass_over(command.line)
         return
     shows_form = refusal.remark.code in _BAD_ARGUMENTS and command.verb != "edit"
-    visit.answer.refuse(command.line, refusal.remark, *([remark("desk_form", verb=command.verb)] * shows_form))
+    more = [remark("desk_form", verb=command.verb)] if shows_form else []
+    more += [remark("desk_unclosed_block")] if command.body and not command.closed else []
+    visit.answer.refuse(command.line, refusal.remark, *more)
     visit.is_lost |= command.verb == "phase"
     visit.is_barred |= command.verb == "become"
     if command.verb == "create" and visit.caller.is_master:

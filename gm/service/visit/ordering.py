@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from itertools import accumulate
 from typing import Literal
 
 from gm.model.phases import MOVEMENT, Phase
@@ -13,7 +14,7 @@ from gm.text.commands.lines import Command, keywords_close_to, rides_to
 from gm.text.commands.phases import phase_named
 from gm.text.commands.script import Conditional, Text, Writing, lines_of
 from gm.text.names import power_named
-from gm.text.orders import Verdict, is_order
+from gm.text.orders import Verdict, is_order, read_orders
 from gm.text.tokens import plain
 
 SHORT = 3  # words in a line that is more likely a faulty command than chat
@@ -44,17 +45,25 @@ def pass_over(visit: Visit, text: Text) -> None:
 
 
 def _phase_of(visit: Visit, writing: Writing) -> Phase:
+    """In a two-season game, an order that is no move goes to the next phase in which it can be given."""
     table = visit.table
     phase = visit.phase or table.state.phase
     if not table.house.two_season or phase.kind != MOVEMENT:
         return phase
     first = next((text.line for text in _texts([writing]) if is_order(table.rules, text.line)), "")
+    state = table.view(visit.own_power).state
+
+    def verdicts(when: Phase) -> Sequence[Verdict]:
+        return read_orders(table.rules, state.but(phase=when), visit.own_power, [first]).verdicts
+
+    def fits(when: Phase) -> bool:
+        return not any(error.code == "wrong_phase" for verdict in verdicts(when) for error in verdict.errors)
+
     kind = rides_to(first)
-    if kind and any(verdict.orders for verdict in sheets.try_lines(table, visit.own_power, [first]).verdicts):
-        return phase  # it holds a move as well, which must not be lost
-    while kind and phase.kind != kind:
-        phase = phase.following(table.rules.year)
-    return phase
+    if any(verdict.orders for verdict in verdicts(phase)) or (not kind and fits(phase)):
+        return phase
+    coming = accumulate(table.rules.year, lambda last, _: last.following(table.rules.year), initial=phase)
+    return next((later for later in coming if (later.kind == kind if kind else fits(later))), phase)
 
 
 def _texts(writings: Sequence[Writing]) -> Iterator[Text]:

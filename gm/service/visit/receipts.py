@@ -1,6 +1,6 @@
 """The answer to a visit."""
 
-from dataclasses import replace
+from collections.abc import Sequence
 
 from gm.mail.letter import Letter
 from gm.mail.reading import Message
@@ -10,8 +10,8 @@ from gm.service.post import outbox
 from gm.service.visit import passwords
 from gm.service.visit.answer import Answer
 from gm.service.visit.visit import Visit
-from gm.text.commands.lines import Command
-from gm.text.commands.script import Entry, lines_of
+from gm.text.commands.lines import Command, censored
+from gm.text.commands.script import PRESS_VERBS, Entry, lines_of
 
 
 def in_words(visit: Visit) -> Answer:
@@ -55,14 +55,15 @@ def _key(visit: Visit) -> str | None:
     game, address = visit.game.game if visit.game else None, visit.caller.address
     member = visit.member if visit.member and visit.member.address == address and not visit.member.departure else None
     if visit.held or (visit.caller.is_master and member is None):
-        held = lines_of([_without_password(entry) for entry in visit.held])
+        held = [line for entry in visit.held for line in _to_keep(entry, visit.caller.passwords)]
         return keys.fresh_key(visit.session, held, address, game, member, visit.now)
     return keys_of(visit.table, [member])[0] if member else None
 
 
-def _without_password(entry: Entry) -> Entry:
-    """A password that waits for CONFIRM is kept as its hash. One that would be refused is not kept at all."""
-    if not isinstance(entry, Command) or entry.verb != "set_password":
-        return entry
-    is_sound = entry.well_formed and len(entry.argument) >= passwords.SHORTEST
-    return replace(entry, line=f"SET PASSWORD {passwords.hashed(entry.argument) if is_sound else ''}")
+def _to_keep(entry: Entry, secrets: Sequence[str]) -> list[str]:
+    """No password waits for CONFIRM in clear: one that is to be set is kept as its hash."""
+    verb = entry.verb if isinstance(entry, Command) else None
+    if isinstance(entry, Command) and verb == "set_password":
+        is_sound = entry.well_formed and len(entry.argument) >= passwords.SHORTEST
+        return [f"SET PASSWORD {passwords.hashed(entry.argument) if is_sound else ''}"]
+    return [censored(line, secrets if verb in PRESS_VERBS else ()) for line in lines_of([entry])]

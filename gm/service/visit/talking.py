@@ -1,6 +1,5 @@
 """Press: to some, to all, or for the zine."""
 
-import re
 from dataclasses import replace
 
 from gm.model.value import Refusal, remark
@@ -10,8 +9,9 @@ from gm.service.game import sheets
 from gm.service.letters.mailing import write
 from gm.service.visit.visit import Visit
 from gm.store.games import Article, Column, Member
-from gm.text.commands.lines import MASK, Command, masked, read_line
+from gm.text.commands.lines import MASK, Command, censored, masked, read_line
 from gm.text.commands.powers import powers_named
+from gm.text.commands.script import read_script
 from gm.text.orders import is_order
 
 LONGEST = 20_000  # characters in one piece of press
@@ -87,6 +87,7 @@ def _text(visit: Visit, command: Command) -> str | None:
         raise Refusal("desk_long_press", most=LONGEST)
     if not command.closed and (orders := _orders_in(visit, command)):
         visit.answer.refuse(command.line, remark("desk_press_held", lines=orders))
+        visit.held += read_script([f"BECOME {visit.reader}"]) if visit.caller.is_master else []
         visit.held.append(replace(command, closed=True))
         return None
     if visit.member and not limits.PRESS.allows(visit.session, visit.member.id, visit.now):
@@ -107,8 +108,5 @@ def _orders_in(visit: Visit, command: Command) -> list[str]:
 
 def _without_secrets(visit: Visit, text: str) -> str:
     """No key, no password and no address of anyone in the game, though it be in a signature or a quotation."""
-    text = keys.without_keys(visit.session, "\n".join(map(masked, text.split("\n"))), MASK)
-    secrets = [*visit.caller.passwords, *(member.address for member in visit.table.audience)]
-    for secret in sorted(secrets, key=len, reverse=True):
-        text = re.sub(re.escape(secret), MASK, text, flags=re.IGNORECASE)
-    return text
+    text = keys.without_keys(visit.session, text, MASK)
+    return censored(text, [*visit.caller.passwords, *(member.address for member in visit.table.audience)])

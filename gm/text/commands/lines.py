@@ -1,6 +1,7 @@
 """Reads one line of a mail as a command, or finds that it is none."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cache
 from itertools import takewhile
@@ -103,6 +104,14 @@ def rides_to(line: str) -> str | None:
 def masked(line: str) -> str:
     """The line as it may be shown or kept: without any password."""
     return _WITH_PASSWORD.sub(lambda found: found[1] + MASK, line)
+
+
+def censored(text: str, secrets: Iterable[str]) -> str:
+    """The text with each line masked, and each of the secrets wherever it stands."""
+    text = "\n".join(map(masked, text.split("\n")))
+    for secret in sorted(secrets, key=len, reverse=True):
+        text = re.sub(re.escape(secret), MASK, text, flags=re.IGNORECASE)
+    return text
 
 
 def passwords_in(line: str) -> list[str]:

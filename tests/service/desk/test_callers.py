@@ -42,6 +42,18 @@ def test_confirm_carries_out_only_what_its_own_mail_showed_and_only_once(club):
     assert club.orders("france") == ["A PAR - PIC"]
 
 
+def test_a_held_phase_does_not_reach_into_the_confirming_mail(club):
+    club.mail("france", "PHASE F1901M\nA Par - Pic", subject="no key")
+    club.mail("france", "CONFIRM\nA Par - Bur")
+    assert club.orders("france") == ["A PAR - BUR"]
+
+
+def test_the_refusal_of_an_unreadable_mail_can_be_answered_like_any_other(club):
+    assert "more than 10,000 lines" in club.mail("france", "A Par H\n" * 10_001).text
+    club.mail("france", "A Par - Bur")
+    assert club.orders("france") == ["A PAR - BUR"]
+
+
 def test_a_forger_changes_nothing_and_learns_nothing(club):
     club.mail("france", "A Par - Bur")
     text = "STATUS\nA Par H\nSET ADDRESS eve@example.org\nSET PASSWORD mine\nDRAW\nRESIGN\nCONFIRM"
@@ -118,7 +130,7 @@ def test_guessing_is_limited_but_cannot_lock_the_owner_out(club):
 def test_passwords_are_salted_and_kept_nowhere_in_clear(club, caplog):
     caplog.set_level(logging.DEBUG, "gm")
     club.mail("france", "SET PASSWORD xyzzy123")
-    club.mail("italy", "SET PASSWORD xyzzy123", subject="no key")
+    club.mail("italy", "SET PASSWORD xyzzy123\nBROADCAST: not xyzzy123", subject="no key")
     club.mail("italy", "CONFIRM")
     club.mail("italy", "SIGNON Idemo xyzzy123\nBROADCAST\nMine is xyzzy123\nENDPRESS\nA Ven H", subject="no key")
     assert club.orders("italy") == ["A VEN H"]

@@ -61,6 +61,12 @@ def test_unclosed_press_that_holds_own_orders_is_held(club):
     assert readers(club.mail("france", "PRESS TO Germany\nTry this:\nA Mun - Tyrolia")) == {"germany"}
 
 
+def test_orders_swallowed_by_a_block_that_is_not_closed_are_not_dropped_in_silence(club):
+    club.start()
+    assert "NOT used either" in club.say("france", "PRESS TO Spain\nHello\nA Par - Bur")
+    assert "NOT filed" in club.say("france", "TRY\nA Par - Bur")
+
+
 def test_confirming_a_keyless_mail_does_not_release_its_unclosed_press(club):
     club.start()
     club.mail("france", "F Bre - Mao\nPRESS TO Germany\nHello\nA Par - Bur", subject="no key")
