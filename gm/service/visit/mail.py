@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import count
 
 from gm.mail.reading import Message, NewText
 from gm.model.value import remark
@@ -109,11 +110,10 @@ def _rehearse(visit: Visit, entries: list[Entry]) -> Answer:
     obeying.show_standings(rehearsal)
     preview = receipts.in_words(rehearsal)
     savepoint.rollback()
-    is_excessive = (
-        sum(_is(entry, "set_password") for entry in entries) > VERBS["set_password"].most
-    )  # each would have to be hashed
-    if (rehearsal.has_changed or rehearsal.held) and not is_excessive:
-        visit.held += entries
+    if rehearsal.has_changed or rehearsal.held:
+        hashes = count()  # each password that is kept must be hashed, so those over the limit are not
+        most = VERBS["set_password"].most
+        visit.held += [entry for entry in entries if not _is(entry, "set_password") or next(hashes) < most]
     return preview
 
 
