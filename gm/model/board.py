@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping
 from functools import cached_property, lru_cache
 
-from gm.model.atlas import CENTRES, IMPASSABLE, RINGS, SEAS, Rings
+from gm.model.atlas import CENTRES, IMPASSABLE, RINGS, SEAS, Ring, Rings
 from gm.model.coasts import Coast, coasts_of
 from gm.model.pieces import Piece
 from gm.model.value import Value
@@ -57,8 +57,19 @@ class Board(Value, frozen=True, dict=True, gc=True):
         return steps
 
     def with_rings(self, rings: Mapping[str, Rings]) -> "Board":
-        changed = {**self.rings, **rings}
+        changed = {**self.rings, **{name: _in_order(name, own) for name, own in rings.items()}}
         return self.but(redrawn=tuple((name, own) for name, own in sorted(changed.items()) if own != RINGS[name]))
+
+
+def _in_order(province: str, rings: Rings) -> Rings:
+    """One way to write the same rings: the longest first, each starting as nearly as it can where it did in 1901."""
+    (usual,) = RINGS[province]
+
+    def rank(ring: Ring) -> list[tuple[int, str]]:
+        return [(usual.index(name) if name in usual else len(usual), name) for name in ring]
+
+    turned = (min((ring[at:] + ring[:at] for at in range(len(ring))), key=rank) for ring in rings)
+    return tuple(sorted(turned, key=lambda ring: (-len(ring), ring)))
 
 
 class _Survey:

@@ -1,0 +1,47 @@
+"""Which of the events ordered together take effect (rulings Q8 and Q9)."""
+
+from collections.abc import Mapping
+from typing import Literal, NamedTuple
+
+from gm.model.board import Board
+from gm.variants.seismic.faults import Fault, Release, ring_of
+
+Cause = Literal["", "corner", "border", "divide"]
+
+
+class Outcome(NamedTuple):
+    """With no cause, the event takes effect. The rivals are those that stopped it, or else those that it beat."""
+
+    cause: Cause
+    rivals: list[Fault]
+
+
+def outcome(board: Board, fault: Fault, strengths: Mapping[Fault, int]) -> Outcome:
+    """A rival counts whether or not it takes effect itself."""
+    others = [other for other in strengths if other != fault]
+    strong = [other for other in others if strengths[other] >= strengths[fault]]
+    if rivals := [other for other in strong if fault.corners & other.corners]:
+        return Outcome("corner", rivals)
+    if rivals := [other for other in strong if fault.uses & other.uses]:
+        return Outcome("border", rivals)
+    if isinstance(fault, Release) and (rivals := _other_way_round(board, fault, strong)):
+        return Outcome("divide", rivals)
+    return Outcome("", [other for other in others if fault.corners & other.corners or fault.uses & other.uses])
+
+
+def _other_way_round(board: Board, release: Release, others: list[Fault]) -> list[Fault]:
+    """A chain of other releases that would join the same two rings, if there is one."""
+
+    def rings(one: Release) -> set[int]:
+        return {ring_of(board, one.between, side.province) for side in one}
+
+    links = [other for other in others if isinstance(other, Release) and other.between == release.between]
+    start, goal = rings(release)
+    chains: dict[int, list[Fault]] = {start: []}
+    reached = [start]
+    for ring in reached:
+        for link in links:
+            for beyond in rings(link).difference(chains) if ring in rings(link) else ():
+                chains[beyond] = [*chains[ring], link]
+                reached.append(beyond)
+    return chains.get(goal, [])

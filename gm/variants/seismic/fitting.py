@@ -1,0 +1,101 @@
+"""From an order to the one event that it fits, and back (rulings Q6 and Q7)."""
+
+from collections.abc import Iterable, Sequence
+from typing import TypeVar
+
+from gm.model.board import Board
+from gm.model.value import Refusal
+from gm.variants.seismic.faults import (
+    Fault,
+    Release,
+    Separation,
+    Side,
+    facing,
+    releases_of,
+    separations_of,
+    separations_that_connect,
+)
+from gm.variants.seismic.orders import Pair, Quake, Site
+
+SomeFault = TypeVar("SomeFault", Separation, Release)
+
+
+def fault_of(board: Board, quake: Quake) -> Fault:
+    """Raises `Refusal` unless the order fits the board in exactly one way."""
+    if quake.separate:
+        return _separation(board, quake.separate, quake.connect)
+    return _release(board, quake.connect)
+
+
+def wording(board: Board, fault: Fault, first: str = "") -> Quake:
+    """An order that fits this event and no other. It names `first` first, if it can."""
+    if isinstance(fault, Release):
+        one, other = (
+            Site(side.province, side.before if facing(board, side.province, side.across)[1:] else "")
+            for side in sorted(fault, key=lambda side: side.province != first)
+        )
+        return Quake((one, other))
+    side = fault.border.twin if fault.border.across == first else fault.border
+    alike = _with_ends(separations_of(board, side.province, side.across), side.before, side.after)
+    return Quake(
+        (Site(side.before), Site(side.after)),
+        (Site(side.province, side.before if alike[1:] else ""), Site(side.across)),
+    )
+
+
+def misfit(board: Board, one: str, other: str, instead: Iterable[Fault] = ()) -> Refusal:
+    """Why two provinces cannot separate as ordered, with the orders that have either half right."""
+    choices = _wordings(board, separations_of(board, one, other), one)
+    code = "seismic_wrong_ends" if choices else "seismic_island" if other in board.neighbours[one] else "seismic_apart"
+    return Refusal(code, one=one, other=other, choices=choices, instead=_wordings(board, instead))
+
+
+def _separation(board: Board, separate: Pair, connect: Pair) -> Separation:
+    (one, other), (left, right) = _provinces(separate), _provinces(connect)
+    fits = _with_ends(separations_of(board, one, other), left, right)
+    if not fits:
+        exchanged = _with_ends(separations_of(board, left, right), one, other)
+        raise misfit(board, one, other, exchanged or separations_that_connect(board, left, right))
+    if any(site.after for site in connect):
+        raise Refusal("seismic_misplaced_after", choices=_wordings(board, fits, one))
+    if len(fits) == 1 and all(site.after in ("", left, right) for site in separate):
+        return fits[0]  # there is nothing to tell apart, so either end of the border will do
+    return _only(board, fits, [fit for fit in fits if _agrees(separate, (fit.border, fit.border.twin))], one)
+
+
+def _release(board: Board, connect: Pair) -> Release:
+    one, other = _provinces(connect)
+    if fits := releases_of(board, one, other):
+        return _only(board, fits, [fit for fit in fits if _agrees(connect, fit)], one)
+    raise Refusal(
+        "seismic_no_release",
+        one=one,
+        other=other,
+        touching=other in board.neighbours[one],
+        between=tuple(sorted(board.neighbours[one] & board.neighbours[other])),
+        instead=_wordings(board, separations_that_connect(board, one, other)),
+    )
+
+
+def _only(board: Board, fits: Sequence[SomeFault], meant: Sequence[SomeFault], first: str) -> SomeFault:
+    if len(meant) != 1:
+        code = "seismic_which_border" if meant else "seismic_no_such_border"
+        raise Refusal(code, choices=_wordings(board, meant or fits, first))
+    return meant[0]
+
+
+def _with_ends(separations: Iterable[Separation], one: str, other: str) -> list[Separation]:
+    return [fit for fit in separations if {fit.border.before, fit.border.after} == {one, other}]
+
+
+def _agrees(pair: Pair, sides: Iterable[Side]) -> bool:
+    before = {side.province: side.before for side in sides}
+    return all(site.after in ("", before[site.province]) for site in pair)
+
+
+def _provinces(pair: Pair) -> tuple[str, str]:
+    return pair[0].province, pair[1].province
+
+
+def _wordings(board: Board, faults: Iterable[Fault], first: str = "") -> tuple[Quake, ...]:
+    return tuple(wording(board, fault, first) for fault in faults)

@@ -1,0 +1,82 @@
+"""Where the fleets lie when the coasts have changed (rulings Q13 and Q14)."""
+
+from collections.abc import Sequence
+from typing import Literal
+
+from gm.judge.turn import Turn
+from gm.model.atlas import SEAS
+from gm.model.coasts import Coast
+from gm.model.events import PieceEvent
+from gm.model.pieces import Piece
+from gm.model.state import State
+from gm.model.value import Refusal
+from gm.variants.seismic.ground import Ground
+from gm.variants.seismic.orders import Placement, Site
+
+How = Literal["renamed", "only", "placed", "lowest", "random", "trapped"]
+
+
+class FleetSettled(PieceEvent, frozen=True):
+    """`how` its coast was picked, and whether its old one was `kept`, if only in part, or `lost`, or it had `none`."""
+
+    coast: str
+    how: How
+    old: Literal["kept", "lost", "none"]
+
+
+def check_placement(state: State, power: str, order: Placement) -> None:
+    piece = order.piece
+    if piece.power != power or piece not in state.occupants.get(piece.province, ()):
+        raise Refusal("no_unit", power=power, province=piece.province)
+    if not is_in_port(piece):
+        raise Refusal("seismic_not_in_port", piece=piece)
+    if not order.wishes:
+        raise Refusal("seismic_no_wish", province=piece.province)
+
+
+def is_in_port(piece: Piece) -> bool:
+    return piece.kind == "F" and piece.province not in SEAS
+
+
+def choices_for(ground: Ground, fleet: Piece) -> Sequence[Coast]:
+    return _heirs(ground, fleet) or ground.board.coasts[fleet.province]
+
+
+def settle_fleets(turn: Turn, ground: Ground) -> Turn:
+    wishes = {order.piece.province: order.wishes for _, order in turn.ordered(Placement)}
+    fleets = [piece for piece in turn.state.pieces if is_in_port(piece) and piece.province in ground.shaken]
+    fleets.sort(key=lambda fleet: (fleet.province, fleet.seniority))
+    events = [event for fleet in fleets if (event := _settle(turn, ground, fleet, wishes.get(fleet.province, ())))]
+    return turn.then(turn.state.with_changed(event.piece.but(coast=event.coast) for event in events), *events)
+
+
+def _settle(turn: Turn, ground: Ground, fleet: Piece, wishes: Sequence[Site]) -> FleetSettled | None:
+    """Nothing, if there is nothing to tell."""
+    had_a_coast, heirs = bool(ground.before.coasts[fleet.province]), _heirs(ground, fleet)
+    left = choices = choices_for(ground, fleet)
+    if not choices:
+        return FleetSettled(fleet, "", "trapped", "lost") if had_a_coast else None
+    if len(heirs) == 1:
+        return FleetSettled(fleet, heirs[0].name, "renamed", "kept") if heirs[0].name != fleet.coast else None
+    for wish in wishes:
+        left = [coast for coast in left if _grants(coast, wish)] or left
+    coast = left[0]
+    how: How = "only" if len(choices) == 1 else "placed" if len(left) == 1 else "lowest"
+    if how == "lowest" and turn.rules.options["seismic.placement"] == "random":
+        coast, how = turn.rules.random("coast", turn.before.phase, fleet.location).choice(left), "random"
+    return FleetSettled(fleet, coast.name, how, "kept" if heirs else "lost" if had_a_coast else "none")
+
+
+def _heirs(ground: Ground, fleet: Piece) -> list[Coast]:
+    """The coasts that hold any part of the fleet's old one."""
+    province = fleet.province
+    old = (border for coast in ground.before.coasts[province] if coast.name == fleet.coast for border in coast.borders)
+    remains = ground.remains_of(province, old)
+    return [coast for coast in ground.board.coasts[province] if remains.intersection(coast.borders)]
+
+
+def _grants(coast: Coast, wish: Site) -> bool:
+    """It contains that border; or it has that sea, or ends at that land."""
+    if wish.after:
+        return any((border.before, border.across) == (wish.after, wish.province) for border in coast.borders)
+    return any(wish.province in border for border in coast.borders)
