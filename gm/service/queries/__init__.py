@@ -39,9 +39,7 @@ class Question(NamedTuple):
 
     def views(self, when: str = "") -> list[View]:
         """Every adjudication, or those of one year, season (S1901) or phase (S1901M)."""
-        played = list(self.table.results())
-        if not played:
-            raise Refusal("query_nothing_played")
+        played = self.played()
         views = [self.view(result) for result in played if when.upper() in str(result.before.phase)]
         if not views:  # a phase with nothing to order is told with the one before it
             views = [view for view in map(self.view, played) if any(when.upper() in str(one) for one in phases(view))]
@@ -52,11 +50,14 @@ class Question(NamedTuple):
 
     def since_the_moves(self) -> list[View]:
         """The last movement phase, and every phase played after it."""
-        result, views = self.table.last_result(MOVEMENT), []
-        while result:
-            views.append(self.view(result))
-            result = self.table.result_of(result.state.phase)
-        return views or self.views()
+        played = self.played()
+        moves = max((index for index, result in enumerate(played) if result.before.phase.kind == MOVEMENT), default=0)
+        return [self.view(result) for result in played[moves:]]
+
+    def played(self) -> list[Result]:
+        if played := list(self.table.results()):
+            return played
+        raise Refusal("query_nothing_played")
 
     def view(self, result: Result | None = None) -> View:
         return self.table.view(self.reader, result)
