@@ -123,6 +123,11 @@ def unbroken(text: object) -> str:
     return str(text).replace(" ", _TIE) if len(str(text)) <= WIDTH // 2 else str(text)
 
 
+def joined(text: str) -> str:
+    """Keeps a browser from ending a line at the hyphen of a pair such as BUR-MUN."""
+    return re.sub(r"(?<![\w-])([A-Z]{3}-)(?=[A-Z]{3}(?![\w-]))", "\\1\N{WORD JOINER}", text)
+
+
 def printable(text: str) -> str:
     """Without the characters that could steer a terminal or turn the text around them backwards."""
     return _UNPRINTABLE.sub("", "\n".join(text.splitlines())).expandtabs(4)
@@ -169,6 +174,6 @@ FILTERS: dict[str, Callable[..., Any]] = {
     function.__name__: function
     for function in (
         *(province, place, power, adjective, colour, noun, unit, strength, season, when, only, kind),
-        *(listed, counted, spelled, sentence, phrase, upfirst, squeeze, unbroken, printable, wrap, verbatim),
+        *(listed, counted, spelled, sentence, phrase, upfirst, squeeze, unbroken, joined, printable, wrap, verbatim),
     )
 }
