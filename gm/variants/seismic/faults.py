@@ -96,7 +96,7 @@ def separations_that_connect(board: Board, one: str, other: str) -> list[Separat
     beyond = (
         side
         for corner in sides(board, one)
-        for side in facing(board, corner.across, corner.after)
+        for side in facing(board, corner.after, corner.across)
         if side.before == one and side.after == other
     )
     return list(dict.fromkeys(Separation(side.border) for side in beyond))
