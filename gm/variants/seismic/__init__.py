@@ -9,6 +9,7 @@ from gm.judge.variant import Option, Variant
 from gm.model.board import Board
 from gm.model.duties import Duty
 from gm.model.events import Event
+from gm.model.marks import Mark
 from gm.model.orders import Order
 from gm.model.phases import Year
 from gm.model.state import State
@@ -18,6 +19,7 @@ from gm.variants.seismic.changes import Changes, changes
 from gm.variants.seismic.fitting import fault_of
 from gm.variants.seismic.fleets import check_placement
 from gm.variants.seismic.listing import list_board, with_listed_rings
+from gm.variants.seismic.marks import border_marks
 from gm.variants.seismic.orders import QUAKES, Placement, Quake, SeismicOrder
 from gm.variants.seismic.phrases import PHRASES
 from gm.variants.seismic.tactics import seismic_orders
@@ -57,6 +59,9 @@ class Seismic(Variant):
         has_chosen = any(isinstance(order, SeismicOrder) for order in orders)
         if state.phase.kind == QUAKES and state.is_alive(power) and not has_chosen:
             yield Duty("quake", needed=False)
+
+    def marks(self, view: View) -> Iterable[Mark]:
+        return border_marks(view)
 
     def suggest(self, state: State, power: str, orders: Sequence[Order], random: Random) -> Sequence[Order]:
         return [*orders, *seismic_orders(state, power, random)] if state.phase.kind == QUAKES else orders

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from itertools import product
 
 from gm.model.marks import Badge, Bolt, Border, Flight, Line, Link, Mark, Shade, Specimen, Tie, Token
+from gm.model.value import remark
 from gm.zine.map.curves import Curve, xy
 from gm.zine.map.moves import HEAD
 from gm.zine.map.position import counter
@@ -39,14 +40,27 @@ def draw_things(sheet: Sheet, marks: Sequence[Mark]) -> None:
 
 
 def draw_lines(sheet: Sheet, marks: Sequence[Mark]) -> None:
-    for mark in marks:
+    """Bridges come last, so that they can go round the barriers."""
+    for mark in sorted(marks, key=lambda mark: isinstance(mark, Border) and mark.gained):
         if isinstance(mark, Line):
             _line(sheet, mark)
-        elif isinstance(mark, Border) and mark.gained:
-            sheet.stroke("bridge", _bridge(sheet, mark.one, mark.other), mark.legend, "ground", fresh=mark.fresh)
         elif isinstance(mark, Border):
-            for line in shapes().borders.get(frozenset((mark.one, mark.other)), ()):
-                sheet.stroke("barrier", Curve(line), mark.legend, "ground", fresh=mark.fresh)
+            _border(sheet, mark)
+
+
+def _border(sheet: Sheet, mark: Border) -> None:
+    """One that is lost, and was never printed, is a broken bridge."""
+    printed = shapes().borders.get(frozenset((mark.one, mark.other)))
+    if mark.gained:
+        sheet.stroke("bridge", _bridge(sheet, mark.one, mark.other), mark.legend, "ground", fresh=mark.fresh)
+    elif not printed:
+        sheet.stroke("broken_bridge", _bridge(sheet, mark.one, mark.other), remark("map_broken_bridge"), "ground")
+    else:
+        for line in printed:
+            points = Curve(line).sampled(5)
+            sheet.room.keep_off(points)
+            hidden = sum(not sheet.room.crowding(at, 0) for at in points) < 3
+            sheet.stroke("barrier", Curve(line), mark.legend, "notes" if hidden else "ground", fresh=mark.fresh)
 
 
 def _line(sheet: Sheet, mark: Line) -> None:
@@ -72,7 +86,7 @@ def _bridge(sheet: Sheet, one: str, other: str) -> Curve:
     here, there = min(product(footings[one], footings[other]), key=lambda pair: abs(pair[0] - pair[1]))
     here = room.place(_nearest(footings[one], here), FOOT)
     there = room.place(_nearest(footings[other], here), FOOT)
-    return room.route(here, there, bows=(0.1, -0.1, 0.2, -0.2, 0.3, -0.3))
+    return room.route(here, there, bows=BOWS[1:])
 
 
 def _nearest(places: list[Point], to: Point) -> list[Point]:

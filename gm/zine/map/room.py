@@ -29,17 +29,20 @@ class Room:
             reach = (width - height) / 2
             self._discs += [(places["name"] + side * reach, height / 2) for side in (-1, 0, 1)]
 
+    def crowding(self, at: Point, radius: float) -> float:
+        """How far a disc there would reach into what is already on the map."""
+        return sum(radius + size - gap for centre, size in self._discs if (gap := abs(at - centre)) < radius + size)
+
     def place(self, places: Sequence[Point], radius: float) -> Point:
         """Takes the first of the places that is free or, if none is, the least crowded."""
-
-        def crowding(at: Point) -> float:
-            return sum(
-                max(0, radius + size - abs(at - centre)) for centre, size in self._discs if abs(at - centre) < 50
-            )
-
-        best = next((at for at in places if not crowding(at)), None) or min(places, key=crowding)
+        free = (at for at in places if not self.crowding(at, radius))
+        best = next(free, None) or min(places, key=lambda at: self.crowding(at, radius))
         self._discs.append((best, radius))
         return best
+
+    def keep_off(self, line: Sequence[Point]) -> None:
+        """Later lines may cross this one, but would rather not run along it."""
+        self._lines += line
 
     def seat(self, piece: Piece, radius: float = PIECE, shunning: str = "") -> Point:
         """Gives a place to a piece and to the rest of its family there, if need be on the side away from a province."""
@@ -96,7 +99,7 @@ class Room:
             return crossed + curve.length + 2.5 * astray * curve.length / len(points) + 99 * outside
 
         best = min(options, key=cost)
-        self._lines += best.points[3:-3]
+        self.keep_off(best.points[3:-3])
         return best
 
 

@@ -1,7 +1,12 @@
 """What each variant puts on the map."""
 
+from gm.judge.view import PUBLIC, view_of
+from gm.model.board import Board
+from gm.variants import rules_for
+from gm.zine.map import lay_out
 from gm.zine.map.room import home
-from gm.zine.map.shapes import PIECE
+from gm.zine.map.shapes import PIECE, contains, shapes
+from tests.selfplay import play
 from tests.zine.map.scenes import figures, legend, scene, spot
 
 
@@ -42,3 +47,27 @@ def test_morale_is_given_with_the_strength_that_it_brings():
     sheet = scene({"FRANCE": ["A PAR", "A BUR"]}, variants=["shellshock"], morale={"PAR": 30, "BUR": 7})
     assert badges(sheet) == {("PAR", "30"), ("BUR", "7")}
     assert legend(sheet)[3:] == ["morale: strength 1.5", "morale: strength 0.5"]
+
+
+def test_a_quake_shows_the_border_gained_and_the_border_lost_then_and_later():
+    quake = {"TURKEY": ["BUL & GRE SEPARATE, SER & AEG CONNECT"]}
+    for steps, entries in ([quake], ["just gained", "just lost"]), ([quake, {}], ["gained", "lost"]):
+        sheet = scene({"TURKEY": ["A CON"]}, *steps, phase="S1901Q", variants=["seismic"])
+        (bridge,), (barrier,) = figures(sheet, "bridge"), figures(sheet, "barrier")
+        first, *_, last = bridge.facts["curve"].points
+        assert contains("AEG", first) and contains("SER", last)
+        assert [barrier.facts["curve"].points] == shapes().borders[frozenset(("BUL", "GRE"))]
+        assert legend(sheet)[-2:] == [f"border {entry}" for entry in entries]
+
+
+def test_late_in_a_game_every_changed_border_is_drawn():
+    rules = rules_for(["seismic"], seed="map")
+    *_, result = play(rules, years=5)
+    sheet, now, then = (
+        lay_out(rules, view_of(rules, result.state, PUBLIC)),
+        result.state.board.neighbours,
+        Board().neighbours,
+    )
+    lost = {frozenset((one, other)) for one in now for other in then[one] - now[one]}
+    assert len(figures(sheet, "bridge")) == sum(len(now[one] - then[one]) for one in now) / 2 > 10
+    assert len(figures(sheet, "barrier")) == sum(len(shapes().borders[pair]) for pair in lost) > 10
