@@ -57,10 +57,8 @@ def _border(sheet: Sheet, mark: Border) -> None:
         sheet.stroke("broken_bridge", _bridge(sheet, mark.one, mark.other), remark("map_broken_bridge"), "ground")
     else:
         for line in printed:
-            points = Curve(line).sampled(5)
-            sheet.room.keep_off(points)
-            hidden = sum(not sheet.room.crowding(at, 0) for at in points) < 3
-            sheet.stroke("barrier", Curve(line), mark.legend, "notes" if hidden else "ground", fresh=mark.fresh)
+            sheet.room.keep_off(Curve(line).sampled(5))
+            sheet.stroke("barrier", Curve(line), mark.legend, "ground", fresh=mark.fresh)
 
 
 def _line(sheet: Sheet, mark: Line) -> None:

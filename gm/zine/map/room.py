@@ -29,14 +29,14 @@ class Room:
             reach = (width - height) / 2
             self._discs += [(places["name"] + side * reach, height / 2) for side in (-1, 0, 1)]
 
-    def crowding(self, at: Point, radius: float) -> float:
+    def _crowding(self, at: Point, radius: float) -> float:
         """How far a disc there would reach into what is already on the map."""
         return sum(radius + size - gap for centre, size in self._discs if (gap := abs(at - centre)) < radius + size)
 
     def place(self, places: Sequence[Point], radius: float) -> Point:
         """Takes the first of the places that is free or, if none is, the least crowded."""
-        free = (at for at in places if not self.crowding(at, radius))
-        best = next(free, None) or min(places, key=lambda at: self.crowding(at, radius))
+        free = (at for at in places if not self._crowding(at, radius))
+        best = next(free, None) or min(places, key=lambda at: self._crowding(at, radius))
         self._discs.append((best, radius))
         return best
 

@@ -76,3 +76,11 @@ def test_no_name_or_piece_covers_another():
                 (name, shapely.MultiPoint([point(at) for key, at in places.items() if key != "name"]).buffer(PIECE))
             )
     assert [(one, other) for (one, a), (other, b) in combinations(things, 2) if a.intersects(b)] == []
+
+
+def test_no_border_can_be_hidden_by_pieces():
+    homes = [at for name in Board().passable for key, at in PRINTED.places[name].items() if key != "name"]
+    covered = shapely.MultiPoint(list(map(point, homes))).buffer(PIECE)
+    for pair, lines in PRINTED.borders.items():
+        border = shapely.MultiLineString([[(at.real, at.imag) for at in line] for line in lines])
+        assert (border - covered).length > min(14, border.length - 1), pair

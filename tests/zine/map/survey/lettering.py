@@ -31,7 +31,9 @@ def lay_out(provinces, islands, plan):
             layout[name] = {"name": names[0][1], "army": names[0][1], "fleets": {}, "spare": [names[0][1]]}
             continue
         pieces = site.best(shapely.buffer(shapely.points(site.places), PIECE + 2, quad_segs=4))
-        if name not in SEAS and not moorings and (shore := shape.boundary & land.boundary - FRAME.exterior).length:
+        if "" in moorings:
+            pieces = [(0, moorings[""], moored)]
+        elif name not in SEAS and not moorings and (shore := shape.boundary & land.boundary - FRAME.exterior).length:
             label, fleet = _best_pair(names, _by_shore(pieces, shore), size)
             moorings[""] = fleet[1]
             taken |= fleet[2]
