@@ -166,7 +166,7 @@ class Decisions:
     def _goes_round(self, movers: list[Mover], cycle: set[Decision]) -> bool:
         """Lets the moves succeed if each takes the place of another, and that contradicts nothing."""
         origins = {mover.piece.province for mover in movers}
-        if any(mover.opponents or mover.to not in origins for mover in movers):
+        if any(mover.to not in origins for mover in movers):
             return False
         before = self.made
         self.made = before | dict.fromkeys(movers, True)
