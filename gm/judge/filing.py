@@ -24,6 +24,9 @@ class Filing:
     def has(self, slot: Hashable) -> bool:
         return slot in self._filed
 
+    def get(self, slot: Hashable) -> Order | None:
+        return self._filed.get(slot)
+
     def check(self, order: Order) -> tuple[Order, tuple[Remark, ...]]:
         """What `vet` says of the order, if it were the next."""
         slot = order.slot

@@ -51,9 +51,15 @@ def field(writer: Writer, mention: Mention, deed: Deed, *more: Deed) -> Order | 
     if len(set(actions)) > 1:
         raise Refusal("two_orders", piece=writer.own(mention))
     if extras:
-        action = actions[0] if actions else Hold(writer.own(mention))
+        action = actions[0] if actions else _standing(writer, writer.own(mention))
         actions = [action.but(extras=extras) if isinstance(action, FieldOrder) else action]
     return (*actions[:1], *riders)
+
+
+def _standing(writer: Writer, piece: Piece) -> Order:
+    """An extra by itself joins the support or convoy that this mail gave the piece. Otherwise the piece holds."""
+    earlier = writer.filing.get(piece.id)
+    return earlier if isinstance(earlier, Support | Convoy) else Hold(piece)
 
 
 def hold(writer: Writer) -> Deed:
@@ -106,10 +112,14 @@ def convoy(writer: Writer, power: str | None, carried: Mention, to: Place) -> De
 
 
 def _other(writer: Writer, power: str | None, mention: Mention) -> tuple[str, Piece | None]:
-    piece = writer.seen(mention)
+    """Help goes to whichever piece does what it names, so a name that fits none of those there does not spoil it."""
+    try:
+        piece, fits = writer.seen(mention), True
+    except Refusal:
+        piece, fits = writer.seen(Mention(mention.place)), False
     if piece is None:
         return f"{mention.kind} {mention.place.province}".strip(), None
-    if power and power != piece.power:
+    if not fits or (power and power != piece.power):
         writer.note("misnamed", piece=piece)
     return str(piece), piece
 
@@ -134,7 +144,12 @@ def disband(writer: Writer) -> Deed:
 
 
 def remove(writer: Writer, mention: Mention) -> Order:
-    return (Disband if writer.state.phase.kind == RETREATS else Remove)(writer.own(mention))
+    piece = writer.own(mention)
+    if writer.state.phase.kind != RETREATS:
+        return Remove(piece)
+    if piece.actual and not mention.actual:
+        raise Refusal("retreat_as_one", piece=piece)
+    return Disband(piece)
 
 
 def hold_first(writer: Writer, mention: Mention) -> Order:

@@ -40,7 +40,7 @@ class Writer:
         if self.state.phase.kind == RETREATS:
             for group in self.state.dislodged:
                 if group.piece.province == province and group.piece.power == self.power:
-                    return self._checked(group.piece, mention)
+                    return self._retreating(group.piece, mention)
             raise Refusal("not_dislodged", power=self.power, province=province)
         senior = self.own_senior(province)
         if mention.actual and senior.actual:
@@ -50,6 +50,14 @@ class Writer:
         if not free and len(others) > 1:
             raise Refusal("which_piece", choices=tuple(others))
         return self._checked((free or others)[0], mention)
+
+    def _retreating(self, leader: Piece, mention: Mention) -> Piece:
+        """Pieces dislodged together take one order, and a lesser piece's does not overrule the actual's."""
+        if leader.actual and not mention.actual:
+            if self.filing.has(leader.id):
+                raise Refusal("retreat_as_one", piece=leader)
+            self.note("misnamed", piece=leader)
+        return self._checked(leader, mention)
 
     def own_senior(self, province: str) -> Piece:
         there = self.state.occupants.get(province)
