@@ -69,7 +69,7 @@ class _Battle:
             if isinstance(event, Moved | Bounced):
                 self.attackers.setdefault(event.to, set()).add(event.piece.power)
         dislodgements = [event for event in turn.happened(Dislodged) if event.piece.actual]
-        self.victors = {event.by for event in dislodgements}
+        self.victors = {event.by: event.piece.power for event in dislodgements}  # and whom each one beat
         self.beaten = {event.piece for event in dislodgements}
         self.let_down = {event.helped for event in turn.happened(SupportCut) if event.piece.actual}
 
@@ -106,7 +106,7 @@ class _Battle:
         if not isinstance(self.outcomes[support.helped], Moved):
             yield "supported_a_failure"
             return
-        if support.helped in self.victors:
+        if self.victors.get(support.helped, support.piece.power) != support.piece.power:
             yield "supported_a_dislodgement"
         if self._is_anothers(support.to, support.piece.power):
             yield "supported_an_entry"
