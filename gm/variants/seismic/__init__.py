@@ -34,7 +34,6 @@ class Seismic(Variant):
     rank = 50
     options = (Option("seismic.placement", ("lowest", "random")),)
     defaults = {"rulebook": "1971"}
-    spellings = {"for": "POR"}
     edits = {"QUAKE": "QUAKE Bul & Gre separate, Ser & Aeg connect"}
 
     def phrases(self) -> Mapping[str, Callable[..., Any]]:
@@ -72,9 +71,9 @@ class Seismic(Variant):
     def closing(self, turn: Turn) -> Turn:
         return play_quakes(turn) if turn.before.phase.kind == QUAKES else turn
 
-    def changes(self, view: View) -> tuple[Changes, Changes]:
-        """For its template: how the board has changed in the view's phases, and since 1901."""
-        return changes(view.before.board, view.state.board), changes(Board(), view.state.board)
+    def changes(self, view: View, since_1901: bool) -> Changes:
+        """For its template: how the board has changed in the view's phases, or in the whole game."""
+        return changes(Board() if since_1901 else view.before.board, view.state.board)
 
 
 VARIANT = Seismic

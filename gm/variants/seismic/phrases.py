@@ -16,8 +16,12 @@ def site(writer: Writer, place: Place, after: Place | None) -> Site:
     return Site(place.province, after.province if after else "")
 
 
-def pair(writer: Writer, one: Place, after_one: Place | None, other: Place, after_other: Place | None) -> Pair:
-    return site(writer, one, after_one), site(writer, other, after_other)
+def pair(writer: Writer, one: Place, after: Place | None, other: Site) -> Pair:
+    return site(writer, one, after), other
+
+
+def portugal(writer: Writer) -> Place:
+    return Place("POR")
 
 
 def separation(writer: Writer, separate: Pair, connect: Pair) -> Quake:
@@ -57,5 +61,5 @@ def quake_edit(writer: Writer, quake: Quake) -> Edit:
 
 PHRASES: dict[str, Callable[..., Any]] = {
     phrase.__name__: phrase
-    for phrase in (site, pair, separation, connection_first, release, no_quake, placement, quake_edit)
+    for phrase in (site, pair, portugal, separation, connection_first, release, no_quake, placement, quake_edit)
 }
