@@ -1,0 +1,50 @@
+"""Seeded seismic phases, with orders crowded together so that they conflict, and make and release islands."""
+
+from random import Random
+
+from gm.judge.year import adjudicate, empty_board
+from gm.model.atlas import SEAS
+from gm.model.phases import Phase
+from gm.model.powers import POWERS
+from gm.variants.seismic.faults import Release, faults
+from gm.variants.seismic.fitting import wording
+from gm.variants.seismic.orders import Placement, Site
+
+PHASE = Phase.parse("S1901Q")
+
+
+def fleet_on_every_shore(random):
+    state = empty_board().but(phase=PHASE)
+    for province in sorted(state.board.passable - SEAS):
+        if coasts := state.board.coasts[province]:
+            state = state.with_new(random.choice(POWERS), "F", province, random.choice(coasts).name)
+    return state
+
+
+def random_orders(state, random):
+    board, every = state.board, faults(state.board)
+    releases = [fault for fault in every if isinstance(fault, Release)]
+    separations = [fault for fault in every if not isinstance(fault, Release)]
+    focus = random.choice(sorted(board.rings))
+    near = [fault for fault in separations if focus in fault.border]
+    parting = [fault for fault in separations if len(board.neighbours[fault.border.province]) < 4]
+    closing = [fault for fault in separations if fault.border.before == fault.border.after]
+    kinds = [kind for kind in (near, near, parting, closing, releases, separations) if kind]
+    kinds = [releases] if releases and random.random() < 0.15 else kinds
+    pool = [random.choice(random.choice(kinds)) for _ in range(8)]
+    orders = {power: [wording(board, random.choice(pool))] for power in POWERS}
+    for fleet in random.sample(state.pieces, 10):
+        wish = Site(random.choice(sorted(board.neighbours[fleet.province])))
+        orders[fleet.power].append(Placement(fleet, (wish,)))
+    return orders
+
+
+def upheavals(rules, phases):
+    """Yields (orders, Result), each phase on the board that the last one left."""
+    random = Random(rules.seed)
+    state = fleet_on_every_shore(random)
+    for _ in range(phases):
+        orders = random_orders(state, random)
+        result = adjudicate(rules, state, orders)
+        yield orders, result
+        state = result.state.but(phase=PHASE)
