@@ -51,7 +51,7 @@ def test_two_years(club):
     assert "POR MAO. Coast: MAO." in club.mail("turkey", "MAP S1901Q").text
     assert all(len(line) <= 72 for letter in club.letters.of("report") for line in letter.text.splitlines())
 
-    rules, last = list(play(club.look(records.export)))[-1]
+    rules, last = list(play(club.look(records.export)[0]))[-1]
     assert describe(rules, last.state).items() <= status.items()
 
     club.admin("ROLLBACK W1901Q")
