@@ -106,6 +106,15 @@ def test_a_lot_can_fall_on_either_coast_but_is_the_same_for_one_seed():
     assert {coast(seed, "PLACE Spa: Por") for seed in range(12)} == {"2"}
 
 
+def test_destroyed_land_can_be_named_and_stays_impassable():
+    rules, state = set_up(CASE)
+    state = state.but(board=state.board.but(destroyed=("GAS",)))
+    orders = read_orders(rules, state, "FRANCE", ["Bre & Gas separate, Par & MAO connect"]).orders
+    board = adjudicate(rules, state, {"FRANCE": orders}).state.board
+    assert board.destroyed == ("GAS",)
+    assert set(board.reach(state.occupants["BRE"][0])) == {"ENG", "MAO", "PAR", "PIC"}
+
+
 def test_the_gm_cannot_quake_under_a_dislodged_unit():
     rules, state = set_up(CASE | {"phase": "S1901R", "dislodged": {"ITALY": ["F BRE"]}})
     with pytest.raises(Refusal, match="seismic_in_retreat"):
