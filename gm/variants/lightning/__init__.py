@@ -26,7 +26,7 @@ class Lightning(Variant):
 
     def phrases(self) -> Mapping[str, Callable[..., Any]]:
         return {
-            "strike": lambda writer, place: lambda _: Strike(place.province),
+            "strike": lambda writer, unit: lambda _: Strike(unit.place.province),
             "chain": lambda writer, unit: lambda _: Chain(unit.place.province),
             "earth": lambda writer: lambda _: Earth(),
             "link": lambda writer, unit: lambda _: EarthLink(unit.place.province),
