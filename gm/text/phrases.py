@@ -1,11 +1,10 @@
-"""What each rule of grammars/orders.lark means. Each function takes the `Writer` and the rule's parts."""
+"""What the rules of grammars/orders.lark mean. Each function takes the `Writer` and the rule's parts."""
 
 from collections.abc import Callable, Sequence
 from typing import Any
 
 from gm.judge.duties import open_duties
 from gm.judge.legality import check_extras
-from gm.judge.winter import allowance
 from gm.model.atlas import SEAS
 from gm.model.orders import (
     Build,
@@ -18,13 +17,12 @@ from gm.model.orders import (
     Order,
     Remove,
     Retreat,
-    Spending,
     Support,
-    Waive,
 )
-from gm.model.phases import ADJUSTMENTS, RETREATS
-from gm.model.pieces import Kind, Piece
+from gm.model.phases import RETREATS
+from gm.model.pieces import Piece
 from gm.model.value import Refusal
+from gm.text.adjustments import ADJUSTING
 from gm.text.writer import Mention, Place, Writer
 
 Deed = Callable[[Mention], Order | Extra]
@@ -139,19 +137,6 @@ def retreat(writer: Writer, to: Place) -> Deed:
     return deed
 
 
-def disband(writer: Writer) -> Deed:
-    return lambda mention: remove(writer, mention)
-
-
-def remove(writer: Writer, mention: Mention) -> Order:
-    piece = writer.own(mention)
-    if writer.state.phase.kind != RETREATS:
-        return Remove(piece)
-    if piece.actual and not mention.actual:
-        raise Refusal("retreat_as_one", piece=piece)
-    return Disband(piece)
-
-
 def hold_first(writer: Writer, mention: Mention) -> Order:
     return Hold(writer.own(mention))
 
@@ -162,43 +147,6 @@ def all_hold(writer: Writer) -> Sequence[Order]:
     return [Hold(piece) for piece in unordered]
 
 
-def built(writer: Writer) -> Deed:
-    return lambda mention: (
-        build(writer, "F" if mention.kind == "F" else "A", mention.place)
-        if mention.kind
-        else build_any(writer, mention.place)
-    )
-
-
-def build(writer: Writer, kind: Kind, place: Place) -> Order:
-    return Build(place.province, kind, writer.coast(place) if kind == "F" else "")
-
-
-def build_any(writer: Writer, place: Place) -> Order:
-    if not place.coast and writer.state.board.coasts[place.province]:
-        raise Refusal("army_or_fleet", province=place.province)
-    return build(writer, "F" if place.coast else "A", place)
-
-
-def bare(writer: Writer, kind: Kind, place: Place) -> Order:
-    """In Winter a unit's name is enough for a build, and for the rest of a list of removals."""
-    if writer.state.phase.kind == ADJUSTMENTS:
-        if allowance(writer.rules, writer.state, writer.power) > 0:
-            return build(writer, kind, place)
-        if any(isinstance(order, Remove) for order in writer.filing.orders):
-            return remove(writer, Mention(place, kind))
-    raise Refusal("no_action", name=f"{kind} {place.province}", phase=writer.state.phase)
-
-
-def waive(writer: Writer, count: int | None) -> Sequence[Order]:
-    return [Waive()] * min(count or 1, len(writer.state.board.centres))
-
-
-def waive_all(writer: Writer) -> Sequence[Order]:
-    spent = sum(isinstance(order, Spending) for order in writer.filing.orders)
-    return waive(writer, max(allowance(writer.rules, writer.state, writer.power) - spent, 1))
-
-
 CONSTANTS: dict[str, Callable[..., Any]] = {
     "mention": lambda kind, place: Mention(place, kind),
     "mention_any": Mention,
@@ -207,23 +155,7 @@ CONSTANTS: dict[str, Callable[..., Any]] = {
 }
 """The rules that mean the same in every position, and so need no `Writer`."""
 
-PHRASES: dict[str, Callable[..., Any]] = {
+PHRASES: dict[str, Callable[..., Any]] = ADJUSTING | {
     phrase.__name__: phrase
-    for phrase in (
-        *(
-            spoken,
-            field,
-            hold,
-            move,
-            move_by_convoy,
-            by_convoy,
-            support,
-            convoy,
-            retreat,
-            disband,
-            hold_first,
-            all_hold,
-        ),
-        *(built, build, build_any, bare, remove, waive, waive_all),
-    )
+    for phrase in (spoken, field, hold, move, move_by_convoy, by_convoy, support, convoy, retreat, hold_first, all_hold)
 }
