@@ -60,7 +60,16 @@ def test_lengths_periods_and_weekly_times():
     assert read_weekly("Tuesdays and Saturdays at 9am")[0].days == {1, 5}
 
 
-@pytest.mark.parametrize(("text", "code"), [("f1901r", "F1901R"), ("Autumn 1902", "F1902M"), ("W1901", "W1901A")])
+@pytest.mark.parametrize(
+    ("text", "code"),
+    [
+        ("f1901r", "F1901R"),
+        ("Autumn 1902", "F1902M"),
+        ("W1901", "W1901A"),
+        ("Fall 1901 retreats", "F1901R"),
+        ("Winter 1901, builds", "W1901A"),
+    ],
+)
 def test_phases(text, code):
     assert str(phase_named(text)) == code
 

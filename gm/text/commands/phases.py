@@ -2,17 +2,21 @@
 
 import re
 
-from gm.model.phases import ADJUSTMENTS, MOVEMENT, RETREATS, Phase
+from gm.model.phases import ADJUSTMENTS, MOVEMENT, Phase
 
 _SEASONS = {"spring": "S", "fall": "F", "autumn": "F", "winter": "W"}
-_KINDS = {"mov": MOVEMENT, "ord": MOVEMENT, "ret": RETREATS, "adj": ADJUSTMENTS, "bui": ADJUSTMENTS}
-_IN_WORDS = re.compile(rf"({'|'.join(_SEASONS)}|[sfw])\s*([1-9][0-9]{{3}})(?:[\s,]+({'|'.join(_KINDS)})[a-z]*)?")
+_KINDS = {"ord": MOVEMENT, "bui": ADJUSTMENTS, "rem": ADJUSTMENTS}
+_IN_WORDS = re.compile(rf"({'|'.join(_SEASONS)}|[sfw])\s*([1-9][0-9]{{3}})(?:[\s,]+([a-z]+))?")
 
 
 def phase_named(text: str) -> Phase:
-    """`F1901R`, `Fall 1901 retreats`, or `Spring 1902` for its moves. Raises GmError."""
+    """`F1901R`, `Fall 1901 retreats`, or `Spring 1902` for its moves. Raises GmError.
+
+    A variant's own kind of phase is known by the initial of its word.
+    """
     found = _IN_WORDS.fullmatch(text.strip().lower())
     if not found:
         return Phase.parse(text)
     season = _SEASONS.get(found[1], found[1].upper())
-    return Phase(season, int(found[2]), _KINDS.get(found[3], ADJUSTMENTS if season == "W" else MOVEMENT))
+    word = found[3] or (ADJUSTMENTS if season == "W" else MOVEMENT)
+    return Phase(season, int(found[2]), _KINDS.get(word[:3], word[0].upper()))
