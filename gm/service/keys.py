@@ -9,7 +9,7 @@ from typing import Literal
 from sqlalchemy import bindparam, select
 from sqlalchemy.orm import Session
 
-from gm.store.games import Game, Key, Member
+from gm.store.games import Game, Key, Member, Turn
 
 ALPHABET = "abcdefghjkmnpqrstuvwxyz23456789"
 LENGTH = 10
@@ -23,6 +23,13 @@ _ISSUED = select(Key.member_id, Key.address, Key.token).where(
     Key.member_id.in_(bindparam("members")),
     Key.turn_id.is_not_distinct_from(bindparam("turn")),
     Key.scope == bindparam("scope"),
+)
+_WITH_ITS_GAME = (
+    select(Key, Member, Game, Turn)
+    .outerjoin_from(Key, Member, Member.id == Key.member_id)
+    .outerjoin(Game, Game.id == Member.game_id)
+    .outerjoin(Turn, Turn.id == Key.turn_id)
+    .where(Key.token == bindparam("token"), Key.address == bindparam("sender"))
 )
 
 Scope = Literal["seat", "press"]
@@ -58,8 +65,12 @@ def _issue(session: Session, key: Key, now: datetime) -> str:
 
 def key_in(session: Session, subject: str, sender: str) -> Key | None:
     """The key in a subject, if it was sent to that address. From any other it is no key at all."""
-    found = (session.get(Key, token.lower()) for token in _IN_SUBJECT.findall(subject)[:TRIED])
-    return next((key for key in found if key and key.address == sender), None)
+    for token in _IN_SUBJECT.findall(subject)[:TRIED]:
+        if found := session.execute(_WITH_ITS_GAME, {"token": token.lower(), "sender": sender}).first():
+            session.info["keyed"] = found  # held, the rest stays in the session and needs no query of its own
+            key: Key = found[0]
+            return key
+    return None
 
 
 def without_keys(session: Session, text: str, mask: str) -> str:

@@ -8,7 +8,6 @@ import logging
 import multiprocessing
 import os
 import resource
-import shutil
 import statistics
 import subprocess
 import sys
@@ -78,7 +77,11 @@ def busy_day(folder, now, games):
 
         with on_each_log_line(note), timed() as deadlines:
             round_.run()
-        for raw in replies(club, MAILS):
+        stream = replies(club, MAILS + 7)
+        for raw in islice(stream, 7):  # the first mails pay for the grammars
+            club.put(raw)
+        round_.run()
+        for raw in stream:
             club.put(raw)
         office.fixed_now += timedelta(minutes=1)
         with timed() as mails:
@@ -177,7 +180,7 @@ def apart(measure, *arguments):
 def main(*crowds):
     crowds = crowds or (100, 1000)
     with tempfile.TemporaryDirectory() as scratch:
-        folder, due = Path(scratch) / "crowd", {}
+        due = {}
 
         @contextmanager
         def crowd(year, games, title=""):
@@ -185,22 +188,23 @@ def main(*crowds):
             if year not in due:
                 source.mkdir()
                 due[year] = apart(play_until, source, year)
+            folder = Path(tempfile.mkdtemp(dir=scratch)) / "crowd"
             multiply(source, folder, games)
             print(
                 f"{games} games in {year}{title}, {(folder / 'gm.db').stat().st_size / 1e6:.0f} MB stored:", flush=True
             )
-            yield due[year]
-            shutil.rmtree(folder)
+            yield folder, due[year]
+            (folder / "gm.db").unlink()  # the mails stay, as a file system is slow for a while after many deletions
 
         for year in YEARS:
             for games in crowds:
-                with crowd(year, games) as now:
+                with crowd(year, games) as (folder, now):
                     print(apart(busy_day, folder, now, games))
                     every, one = start_up(folder, "status"), start_up(folder, "status", "g")
                     print(f"  gm status: {every}; of one game: {one} (target 0.7 s)")
-        with crowd(YEARS[0], crowds[0], ", with maps") as now:
+        with crowd(YEARS[0], crowds[0], ", with maps") as (folder, now):
             print(apart(with_maps, folder, now, crowds[0]))
-        with crowd(YEARS[0], crowds[0], ", under gm run") as now:
+        with crowd(YEARS[0], crowds[0], ", under gm run") as (folder, now):
             print(apart(long_service, folder, now))
         print(f"gm --help: {start_up(scratch, '--help')} (target 0.3 s)")
 

@@ -14,7 +14,9 @@ from itertools import accumulate
 from gm.mail.reading import html
 from gm.mail.reading.lines import Line
 
-_NOISE = re.compile(r"<(?:https?|mailto):[^<>\s]*+>|\[(?:cid|image):[^\[\]]*+\]|[\W_]")
+_LINK = re.compile(r"<(?:https?|mailto):[^<>\s]*+>|\[(?:cid|image):[^\[\]]*+\]")
+_NOISE = re.compile(r"[\W_]+")
+_ASCII_NOISE = bytes(code for code in range(128) if _NOISE.match(chr(code)))  # the same, but quicker
 _TELLING = 30  # letters that are not the same by chance
 _OPENING = 60  # letters from the start of a mail that show it to be ours
 _OPENING_SOURCE = 2_000  # characters of text or markup in which those are looked for
@@ -22,7 +24,9 @@ _REACH = 2_000  # letters ahead in which the rest of a re-wrapped mail is looked
 
 
 def letters(text: str) -> str:
-    return _NOISE.sub("", text).casefold()
+    if ":" in text:
+        text = _LINK.sub("", text)
+    return (text.encode().translate(None, _ASCII_NOISE).decode() if text.isascii() else _NOISE.sub("", text)).casefold()
 
 
 @dataclass

@@ -108,7 +108,7 @@ def reminder_time(table: Table) -> datetime | None:
 
 def is_ready(table: Table) -> bool:
     """Whether the phase may be judged before its deadline."""
-    haste = {power: sheet.haste for power, sheet in table.sheets.items() if power in table.seats}
+    haste = {power: sheet.haste for power, sheet in table.sheets.items() if sheet.haste and power in table.seats}
     if table.house.early == "never" or "wait" in haste.values():
         return False
     if table.house.early == "ready" and "ready" not in haste.values() and not table.game.practice:

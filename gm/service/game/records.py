@@ -55,11 +55,13 @@ class Glance:
 def glances(session: Session, now: datetime, *where: Any) -> list[Glance]:
     """Those that need attention come first, and finished games last."""
     players, heard = defaultdict(list), set()
-    for member in session.scalars(
-        select(Member).filter_by(role="player", departure=None).join(Game).where(Game.stage != "over", *where)
-    ):
+    seated = select(Member.game_id, Member.power, Member.misses, Member.bounced_at).filter_by(
+        role="player", departure=None
+    )
+    for member in session.execute(seated.join(Game).where(Game.stage != "over", *where)):
         players[member.game_id].append(member)
-    for sheet in session.scalars(select(Sheet).join(Game, Game.turn_id == Sheet.turn_id).where(*where)):
+    filed = select(Sheet.turn_id, Sheet.power, Sheet.orders, Sheet.haste)  # rows load much faster than objects
+    for sheet in session.execute(filed.join(Game, Game.turn_id == Sheet.turn_id).where(*where)):
         if is_heard(sheet):
             heard.add((sheet.turn_id, sheet.power))
     found = []

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from sqlalchemy import bindparam, delete, select
+from sqlalchemy import bindparam, delete, func, select
 
 from gm.judge.duties import duties
 from gm.judge.slips import slips
@@ -23,7 +23,9 @@ PLAN_LINES = 500  # for one phase
 PLAN_YEARS = 3
 
 _PLANS = select(Plan).where(
-    Plan.game_id == bindparam("game"), Plan.power == bindparam("power"), Plan.phase.in_(bindparam("phases"))
+    Plan.game_id == bindparam("game"),
+    Plan.power == bindparam("power"),
+    func.substr(Plan.phase, 2, 4) >= bindparam("year"),
 )
 
 
@@ -118,5 +120,5 @@ def _plans_ahead(table: Table, power: str) -> list[Plan]:
     year, now = table.rules.year, table.state.phase
     names = [f"{step[0]}{now.year + ahead}{step[1]}" for ahead in range(PLAN_YEARS + 1) for step in year]
     names = names[year.index(now.step) + 1 :]
-    plans = table.session.scalars(_PLANS, {"game": table.game.id, "power": power, "phases": names})
-    return sorted(plans, key=lambda found: names.index(found.phase))
+    plans = table.session.scalars(_PLANS, {"game": table.game.id, "power": power, "year": str(now.year)})
+    return sorted((found for found in plans if found.phase in names), key=lambda found: names.index(found.phase))

@@ -6,7 +6,7 @@ from datetime import datetime
 from functools import cached_property
 from typing import Any, Self
 
-from sqlalchemy import Select, bindparam, select
+from sqlalchemy import Row, Select, bindparam, select
 from sqlalchemy.orm import Session
 
 from gm.errors import GmError
@@ -199,7 +199,7 @@ class Table:
         return codec.loads(text)
 
 
-def is_heard(sheet: Sheet | None) -> bool:
+def is_heard(sheet: Sheet | Row[Any] | None) -> bool:
     """A power that tried to order is not late, even if every line was refused."""
     return sheet is not None and (sheet.orders is not None or sheet.haste == "ready")
 

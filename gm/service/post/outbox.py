@@ -5,10 +5,10 @@ import logging
 import secrets
 import zlib
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import asdict, replace
 from datetime import timedelta
 
-from sqlalchemy import bindparam, func, insert, select
+from sqlalchemy import Connection, bindparam, func, insert, select
 from sqlalchemy.orm import Session
 
 from gm.mail.letter import Letter, Picture
@@ -30,6 +30,7 @@ _ANSWERS_GIVEN = select(
     Outgoing.queued_at > bindparam("day_ago"),
     Outgoing.answers == bindparam("writer"),
 )
+_NEW_LETTER, _NEW_ENCLOSURE = insert(Outgoing), insert(Enclosure)
 _TEXTS = select(Outgoing.text, Outgoing.html).where(Outgoing.recipient == bindparam("to"))
 _PARENT = _TEXTS.where(Outgoing.message_id == bindparam("parent"), Outgoing.text != "")
 _LATEST = _TEXTS.order_by(Outgoing.queued_at.desc(), Outgoing.id.desc()).limit(bindparam("count"))
@@ -77,7 +78,7 @@ def _within_the_cap(office: Office, session: Session, letter: Letter, writer: Wr
     last_word = office.words.render("post/capped.txt")
     asked = {"to": letter.to, "text": letter.text, "last_word": last_word, "writer": writer}
     window = {"hour_ago": now - timedelta(hours=1), "day_ago": now - timedelta(days=1)}
-    this_hour, today, alike, warned = session.execute(_ANSWERS_GIVEN, asked | window).one()
+    this_hour, today, alike, warned = session.connection().execute(_ANSWERS_GIVEN, asked | window).one()
     cap = limits.answers_per_hour if letter.signed else limits.unsigned_answers_per_hour
     if this_hour < cap and today < cap * FULL_HOURS_PER_DAY and alike < SAME_ANSWERS_PER_DAY:
         return letter
@@ -88,33 +89,32 @@ def _within_the_cap(office: Office, session: Session, letter: Letter, writer: Wr
 
 
 def _store(office: Office, session: Session, letter: Letter, answers: Writer | None) -> None:
-    enclosures = [
-        Enclosure(name=picture.name, media_type="image/png", digest=_keep(session, picture))
-        for picture in letter.pictures
-    ] + [Enclosure(name=file.name, media_type=file.media_type, content=file.content) for file in letter.attachments]
-    session.add(
-        Outgoing(
-            message_id=f"<{secrets.token_hex(12)}@{office.config.address.partition('@')[2]}>",
-            recipient=letter.to,
-            kind=letter.kind,
-            game=letter.game or None,
-            phase=letter.phase or None,
-            in_reply_to=letter.in_reply_to and _storable(letter.in_reply_to),
-            references=_storable(" ".join(letter.references)),
-            answers=answers,
-            queued_at=office.now(),
-            subject=_storable(letter.subject),
-            text=_storable(letter.text),
-            html=letter.html and _storable(letter.html),
-            enclosures=enclosures,
-        )
-    )
+    connection = session.connection()
+    row = {
+        "message_id": f"<{secrets.token_hex(12)}@{office.config.address.partition('@')[2]}>",
+        "recipient": letter.to,
+        "kind": letter.kind,
+        "game": letter.game or None,
+        "phase": letter.phase or None,
+        "in_reply_to": letter.in_reply_to and _storable(letter.in_reply_to),
+        "references": _storable(" ".join(letter.references)),
+        "answers": answers,
+        "queued_at": office.now(),
+        "subject": _storable(letter.subject),
+        "text": _storable(letter.text),
+        "html": letter.html and _storable(letter.html),
+    }
+    number = connection.execute(_NEW_LETTER, row).lastrowid
+    for picture in letter.pictures:
+        drawn = {"name": picture.name, "media_type": "image/png", "digest": _keep(connection, picture)}
+        connection.execute(_NEW_ENCLOSURE, {"outgoing_id": number, **drawn})
+    for file in letter.attachments:
+        connection.execute(_NEW_ENCLOSURE, {"outgoing_id": number, **asdict(file)})
 
 
-def _keep(session: Session, picture: Picture) -> str:
+def _keep(connection: Connection, picture: Picture) -> str:
     svg = picture.svg.encode(errors="replace")
     digest = hashlib.sha256(svg).hexdigest()
-    connection = session.connection()
     if not connection.scalar(select(Drawing.digest).where(Drawing.digest == digest)):
         connection.execute(insert(Drawing), {"digest": digest, "packed_svg": zlib.compress(svg, 1)})
     return digest

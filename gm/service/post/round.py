@@ -33,10 +33,12 @@ class Round:
         with lock(self.office.config.database, "round"), closing(self.studio), closing(self.sender.carrier):
             while not self.stopping():
                 drained_at = self._collect()
-                busy = self._in_turn(lambda: sorting.handle_next(self.office))
-                busy |= drained_at is not None and self._attend(drained_at)
+                handled = self._in_turn(lambda: sorting.handle_next(self.office))
+                attended = drained_at is not None and self._attend(drained_at)
                 drawing = self.stopping() or self.studio.advance()
-                busy |= send and self._send()
+                # Deadlines come before the sending of their reports, but not before answers, which go first.
+                sent = send and self._send(TURN_SECONDS / 20 if attended and not handled else TURN_SECONDS)
+                busy = handled or attended or sent
                 if not busy and not drawing:
                     upkeep.keep_up(self.office)
                     break
@@ -68,10 +70,10 @@ class Round:
 
         return self._in_turn(attend_next)
 
-    def _send(self) -> bool:
+    def _send(self, seconds: float) -> bool:
         if "outbox" not in self._faults:
             try:
-                return self.sender.send(TURN_SECONDS, self.stopping)
+                return self.sender.send(seconds, self.stopping)
             except MailError as error:
                 self._fail("outbox", error)
         return False
