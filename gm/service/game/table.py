@@ -199,7 +199,7 @@ class Table:
         return codec.loads(text)
 
 
-def is_heard(sheet: Sheet | Row[Any] | None) -> bool:
+def is_heard(sheet: "Sheet | Row[*tuple[Any, ...]] | None") -> bool:
     """A power that tried to order is not late, even if every line was refused."""
     return sheet is not None and (sheet.orders is not None or sheet.haste == "ready")
 
