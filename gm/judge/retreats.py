@@ -11,7 +11,7 @@ from gm.model.value import remark
 
 
 def offer_retreats(turn: Turn) -> Turn:
-    """Lists each dislodged piece's retreats. One that has none is destroyed at once."""
+    """Lists each dislodged piece's retreats. One that has none is destroyed at once, unless that is a secret."""
     state = turn.state
     if not state.dislodged:
         return turn
@@ -26,8 +26,12 @@ def offer_retreats(turn: Turn) -> Turn:
         )
 
     groups = tuple(group.but(retreats=retreats(group)) for group in state.dislodged)
-    trapped = [piece for group in groups if not group.retreats for piece in group.pieces]
+    trapped = [piece for group in groups if _is_trapped(turn, group) for piece in group.pieces]
     return turn.then(state.but(dislodged=groups)).losing(trapped, remark("no_retreat"))
+
+
+def _is_trapped(turn: Turn, group: Dislodgement) -> bool:
+    return not group.retreats and not any(variant.reprieves(turn.before, group) for variant in turn.rules.variants)
 
 
 def play_retreats(turn: Turn) -> Turn:
@@ -35,7 +39,9 @@ def play_retreats(turn: Turn) -> Turn:
     bound: dict[str, list[tuple[Dislodgement, Retreat]]] = defaultdict(list)
     for group in turn.state.dislodged:
         order = orders.get(group.piece.id)
-        if isinstance(order, Retreat):
+        if isinstance(order, Retreat) and location(order.to, order.coast) not in group.retreats:
+            turn = turn.losing(group.pieces, remark("retreat_blocked", province=order.to))
+        elif isinstance(order, Retreat):
             bound[order.to].append((group, order))
         else:
             turn = turn.losing(group.pieces, remark("disbanded" if isinstance(order, Disband) else "did_not_retreat"))

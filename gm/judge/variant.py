@@ -12,7 +12,7 @@ from gm.model.events import Event
 from gm.model.marks import Mark
 from gm.model.orders import Extra, FieldOrder, Follow, Move, Order
 from gm.model.phases import Year
-from gm.model.pieces import Piece
+from gm.model.pieces import Dislodgement, Piece
 from gm.model.state import State
 from gm.model.value import Remark
 from gm.model.view import View
@@ -143,6 +143,13 @@ class Variant:
 
     def discreet(self, state: State) -> bool:
         """Whether skipping a phase, or naming a late power, could give away a secret."""
+        return False
+
+    def reprieves(self, state: State, group: Dislodgement) -> bool:
+        """Whether pieces with no retreat stay until the retreats, because it is a secret that they have none.
+
+        `state` is the position before the moves.
+        """
         return False
 
     def conceal(self, view: View, present: State) -> View:

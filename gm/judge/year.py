@@ -9,6 +9,7 @@ from gm.judge.movement import play_movement
 from gm.judge.retreats import play_retreats
 from gm.judge.rules import Rules
 from gm.judge.turn import Turn
+from gm.judge.view import view_of
 from gm.judge.winter import count_centres, play_adjustments
 from gm.model.board import Board
 from gm.model.events import Began, Event, Ordered, Silent, Void
@@ -80,7 +81,9 @@ def _play(rules: Rules, state: State, orders: Orders, events: list[Event]) -> St
 
 
 def _legal(rules: Rules, state: State, power: str, orders: Sequence[Order], events: list[Event]) -> list[Order]:
-    """Orders were checked against what their writer could see; here they meet the true position."""
+    """Moves and retreats need only be legal as far as their writer can see: the rest is for the play to show."""
+    if state.phase.kind in (MOVEMENT, RETREATS) and rules.discreet(state):
+        state = view_of(rules, state, power).state
     legal: list[Order] = []
     for order in orders:
         events.append(Ordered(power, order))

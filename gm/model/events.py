@@ -1,6 +1,9 @@
-"""What happened, and why. A piece in an event is as it stood just before. Strengths are in quarters."""
+"""What happened, and why. A piece in an event is as it stood just before. Strengths are in quarters.
 
-from typing import Literal
+In a reader's view, a strength or an opponent that would tell of an unseen province is None.
+"""
+
+from typing import ClassVar, Literal
 
 from gm.model.orders import Order
 from gm.model.phases import Phase
@@ -9,7 +12,8 @@ from gm.model.value import Remark, Value
 
 
 class Event(Value, frozen=True):
-    pass
+    public: ClassVar[bool] = False  # everyone is told of it, even if it names an unseen province
+    pooled: ClassVar[bool] = False  # it is, or is part of, a total that pieces in other provinces may have added to
 
 
 class Began(Event, frozen=True):
@@ -47,7 +51,7 @@ class PieceEvent(Event, frozen=True):
 class Stood(PieceEvent, frozen=True):
     """The piece was not ordered to move. `strength` includes its supports."""
 
-    strength: int
+    strength: int | None
 
 
 class Moved(PieceEvent, frozen=True):
@@ -56,7 +60,7 @@ class Moved(PieceEvent, frozen=True):
     to: str
     coast: str
     convoyed: bool
-    strength: int
+    strength: int | None
     against: int | None = None
     leader: Piece | None = None
 
@@ -67,7 +71,7 @@ class Bounced(PieceEvent, frozen=True):
     to: str
     cause: Literal["standoff", "defended", "head_to_head", "own_side", "paradox"]
     by: Piece | None
-    strength: int
+    strength: int | None
     against: int | None
     convoyed: bool = False
     leader: Piece | None = None
@@ -77,7 +81,7 @@ class Stranded(PieceEvent, frozen=True):
     """An army's convoy did not work, so it never set out."""
 
     to: str
-    cause: Literal["no_convoy", "fleet_dislodged", "paradox"]
+    cause: Literal["no_convoy", "fleet_dislodged", "paradox", "unseen"]
     by: Piece | None = None  # the fleet that was dislodged
     leader: Piece | None = None
 
@@ -91,7 +95,7 @@ class Supported(PieceEvent, frozen=True):
 class SupportCut(PieceEvent, frozen=True):
     helped: Piece
     to: str
-    by: Piece
+    by: Piece | None
 
 
 class Unmatched(PieceEvent, frozen=True):
@@ -116,9 +120,9 @@ class Standoff(Event, frozen=True):
 
 
 class Dislodged(PieceEvent, frozen=True):
-    by: Piece
-    strength: int  # the attacker's
-    against: int
+    by: Piece | None
+    strength: int | None  # the attacker's
+    against: int | None
 
 
 class Retreated(PieceEvent, frozen=True):

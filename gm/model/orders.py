@@ -12,6 +12,7 @@ class Order(Value, frozen=True):
     phases: ClassVar[str] = MOVEMENT  # the kinds of phase in which it can be given
     first_stands: ClassVar[bool] = False  # in one mail, a second order for its slot is refused, not put in its place
     announced: ClassVar[bool] = False  # it is made public as soon as it is given
+    public: ClassVar[bool] = False  # the report prints it for everyone, even if it names an unseen province
 
     @property
     def slot(self) -> Hashable:

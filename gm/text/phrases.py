@@ -25,7 +25,7 @@ from gm.model.value import Refusal
 from gm.text.adjustments import ADJUSTING
 from gm.text.writer import Mention, Place, Writer
 
-Deed = Callable[[Mention], Order | Extra]
+Deed = Callable[[Mention], Order | Extra | tuple[Order | Extra, ...]]
 """What a piece is told to do. An order that is not the piece's own rides along as one more."""
 
 _ACTIONS = (FieldOrder, Retreat, Disband, Build, Remove)
@@ -41,7 +41,8 @@ def field(writer: Writer, mention: Mention, deed: Deed, *more: Deed) -> Order | 
     first = deed(mention)
     if not more and isinstance(first, Order):
         return first
-    meant = [first, *(deed(mention) for deed in more)]
+    done = (first, *(deed(mention) for deed in more))
+    meant = [one for part in done for one in (part if isinstance(part, tuple) else (part,))]
     extras = tuple(one for one in meant if isinstance(one, Extra))
     actions: list[Order] = [one for one in meant if isinstance(one, _ACTIONS)]
     riders = [one for one in meant if isinstance(one, Order) and one not in actions]

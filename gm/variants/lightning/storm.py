@@ -41,6 +41,7 @@ class EarthLink(Charge, frozen=True):
 class Struck(Event, frozen=True):
     """Lightning came down on a province, with `power` units behind it and `earth` units against it."""
 
+    pooled = True
     province: str
     power: int
     earth: int
@@ -54,6 +55,7 @@ class Struck(Event, frozen=True):
 class Charged(PieceEvent, frozen=True):
     """The unit added to the strikes on `to`, or to its earth. With no `to`, its chain led nowhere."""
 
+    pooled = True
     extra: Charge
     to: str
 
