@@ -9,10 +9,10 @@ from gm.zine.map.curves import Curve, xy
 from gm.zine.map.moves import HEAD
 from gm.zine.map.position import counter
 from gm.zine.map.room import BOWS, home
-from gm.zine.map.shapes import Point, shapes
+from gm.zine.map.shapes import shapes
 from gm.zine.map.sheet import Figure, Sheet
 
-TOKEN, BADGE, FOOT = 13, 10, 7  # radii; a foot is the end of a bridge
+TOKEN, BADGE = 13, 10  # radii
 PINS = {"under": 15j, "beside": 18 + 14j}
 
 
@@ -82,10 +82,4 @@ def _bridge(sheet: Sheet, one: str, other: str) -> Curve:
     """From just inside one province to just inside the other, where they come closest."""
     room, footings = sheet.room, shapes().footings
     here, there = min(product(footings[one], footings[other]), key=lambda pair: abs(pair[0] - pair[1]))
-    here = room.place(_nearest(footings[one], here), FOOT)
-    there = room.place(_nearest(footings[other], here), FOOT)
-    return room.route(here, there, bows=BOWS[1:])
-
-
-def _nearest(places: list[Point], to: Point) -> list[Point]:
-    return sorted(places, key=lambda at: abs(at - to))
+    return room.route(room.foothold(one, here), room.foothold(other, there), bows=BOWS[1:])

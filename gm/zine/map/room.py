@@ -8,6 +8,7 @@ from gm.zine.map.curves import Curve, heading
 from gm.zine.map.shapes import HEIGHT, PIECE, WIDTH, Point, contains, name_size, shapes
 
 CROSS = 7  # the radius of the cross that ends a line which failed
+FOOT = 6  # the radius of the foot of a bridge or a tether
 BOWS = (0, 0.1, -0.1, 0.2, -0.2, 0.32, -0.32, 0.45, -0.45)
 
 
@@ -39,6 +40,10 @@ class Room:
         best = next(free, None) or min(places, key=lambda at: self._crowding(at, radius))
         self._discs.append((best, radius))
         return best
+
+    def foothold(self, province: str, near: Point) -> Point:
+        """Takes a small place just inside the province's border."""
+        return self.place(sorted(shapes().footings[province], key=lambda at: abs(at - near)), FOOT)
 
     def keep_off(self, line: Sequence[Point]) -> None:
         """Later lines may cross this one, but would rather not run along it."""

@@ -5,7 +5,7 @@ from typing import Any, Literal, NamedTuple
 from gm.model.value import Remark
 from gm.zine.map.curves import Curve, xy
 from gm.zine.map.room import Room
-from gm.zine.map.shapes import Point, contains, shapes
+from gm.zine.map.shapes import Point, contains
 
 Layer = Literal["ground", "lines", "pieces", "notes"]
 
@@ -37,9 +37,9 @@ class Sheet:
             self.explain(legend, Figure(shape, facts))
 
     def tether(self, at: Point, province: str) -> None:
-        """Something that found no room inside its province is tied to the province's name."""
+        """Something that found no room inside its province is tied to a dot that is."""
         if not contains(province, at):
-            line = Curve.arc(at, shapes().places[province]["name"]).trimmed(0, 14)
+            line = Curve.arc(at, self.room.foothold(province, at))
             self.layers["lines"].append(Figure("tether", {"curve": line}))
 
     def stroke(self, shape: str, curve: Curve, legend: Remark, layer: Layer = "lines", **facts: Any) -> None:
