@@ -7,7 +7,7 @@ import pytest
 from gm.cases import describe, play
 from tests.shared import SHARED, needs_shared
 
-FILES = ["datc", "games", "lightning", "heisenberg", "shellshock", "seismic"]
+FILES = ["datc", "games", "lightning", "heisenberg", "shellshock", "seismic", "nuclear", "combined"]
 
 
 def plain(value):

@@ -1,0 +1,55 @@
+"""What a nuke does where it comes down (ruling N7)."""
+
+from collections.abc import Set
+from typing import Literal
+
+from gm.judge.turn import Turn
+from gm.model.atlas import SEAS
+from gm.model.events import Event
+from gm.model.value import Remark, remark
+from gm.variants.nuclear.fallout import YEARS, darkening
+from gm.variants.nuclear.missiles import NUKE, destroying, missiles
+
+
+class Blast(Event, frozen=True):
+    """A "chain" was set off by the nukes that lay in `source`. A "burst" met a fired scud and harmed nothing."""
+
+    public = True
+    province: str
+    cause: Literal["hit", "chain", "burst"]
+    centre: bool = False  # a supply centre went with it
+    source: str = ""
+
+    @property
+    def ruins(self) -> bool:
+        return self.cause != "burst" and self.province not in SEAS
+
+
+def landing(turn: Turn, hits: Set[str], bursts: Set[str]) -> Turn:
+    """All land at once, so what each one finds is what was there before any of them."""
+    board, phase = turn.state.board, turn.state.phase
+    stocked = sorted(hits & {missile.province for missile in missiles(turn.state) if missile.kind == NUKE})
+    blasts = [Blast(province, "hit", province in board.centres) for province in sorted(hits)]
+    for source in stocked:
+        land = (board.neighbours[source] & board.passable) - SEAS
+        if choices := sorted(land.difference(blast.province for blast in blasts)):
+            province = turn.rules.random("chain", phase, source).choice(choices)
+            blasts.append(Blast(province, "chain", province in board.centres, source))
+    for blast in blasts:
+        turn = laying_waste(turn.noting(blast), blast.province, remark("nuclear_blast", province=blast.province))
+    turn = turn.noting(*(Blast(province, "burst") for province in sorted(bursts)))
+    doubled = {*stocked, *(blast.province for blast in blasts if blast.source)}
+    for sources, years in (doubled, 2 * YEARS), (hits | bursts, YEARS):
+        turn = darkening(turn, {near for source in sources for near in board.neighbours[source]}, years)
+    return turn
+
+
+def laying_waste(turn: Turn, province: str, cause: Remark) -> Turn:
+    turn = turn.losing((piece for piece in turn.state.all_pieces if piece.province == province), cause)
+    turn = destroying(turn, (missile for missile in missiles(turn.state) if missile.province == province), cause)
+    if province in SEAS:
+        return turn
+    state = turn.state.closed_to_retreats(province)
+    board = state.board.but(destroyed=tuple(sorted({*state.board.destroyed, province})))
+    centres = {centre: owner for centre, owner in state.centres.items() if centre != province}
+    return turn.then(state.but(board=board, centres=centres))

@@ -1,0 +1,167 @@
+"""Takes what happened in the dark out of one phase's events (ruling N8).
+
+Whether a detail is left out must not itself depend on a secret. So near a cloud every contest loses its strengths and
+its opponents, whether or not anything in the dark took part.
+"""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence, Set
+
+from gm.model.atlas import SEAS
+from gm.model.board import Board
+from gm.model.events import (
+    Bounced,
+    Captured,
+    Convoyed,
+    Dislodged,
+    Event,
+    Lost,
+    Moved,
+    Ordered,
+    PieceEvent,
+    Retreated,
+    Silent,
+    Standoff,
+    Stood,
+    Stranded,
+    SupportCut,
+    Supported,
+    Unmatched,
+    Void,
+    Waived,
+)
+from gm.model.orders import Convoy, Disband, Follow, Hold, PieceOrder, Remove, Retreat, Support, Waive
+from gm.model.pieces import Piece
+from gm.model.value import Remark, remark
+from gm.variants.nuclear.exchange import NukeFlew
+from gm.variants.nuclear.missiles import CLOUD, Missile, MissileEvent
+from gm.variants.nuclear.veils import emerging, names, parts, reaches_into, veiled
+
+_HELP = (Supported, SupportCut, Unmatched, Convoyed)
+_OUTCOMES = (Stood, Moved, Bounced, Stranded, Retreated, *_HELP)
+_AS_IF_ORDERED = {"civil_disorder": "removed", "did_not_retreat": "disbanded"}
+
+
+class Censor:
+    def __init__(self, reader: str, board: Board, dark: Set[str], events: Sequence[Event]) -> None:
+        self.reader, self.dark, self.events = reader, dark, events
+        near = {*dark, *(neighbour for province in dark for neighbour in board.neighbours[province])}
+        relays = (event for event in events if event.pooled and isinstance(event, PieceEvent))
+        self.murky = near | {to for one in relays if one.piece.province in near and (to := getattr(one, "to", ""))}
+        orders = [event.order for event in events if isinstance(event, Ordered) and isinstance(event.order, PieceOrder)]
+        own = {order.piece.province for order in orders if order.piece.power == reader}
+        groping = [order for order in orders if reaches_into(order, dark)]
+        # The pieces whose outcome is a secret: other powers' that reach into the dark, and those that go with them.
+        self.unheard = {order.piece.id for order in groping if order.piece.power != reader}
+        self.unheard |= {one.piece.id for one in orders if isinstance(one, Follow) and one.leader.id in self.unheard}
+        fleeing = {order.piece.id for order in groping if isinstance(order, Retreat)} & self.unheard
+        self.fled = {order.piece.province for order in groping if order.piece.id in fleeing}
+        # Nor is the reader told whether there was anyone to take the help that they gave to a stranger.
+        self.unthanked = {
+            one.piece.id for one in groping if isinstance(one, Support | Convoy) and one.origin not in own
+        }
+
+    def passed(self) -> list[Event]:
+        told = [seen for event in self.events if (seen := event if event.public else self._seen(event))]
+        bounces = {(event.to, event.piece.province) for event in told if isinstance(event, Bounced)}
+        rivals = Counter(to for to, _ in bounces)
+        return [event for event in told if not isinstance(event, Standoff) or rivals[event.province] > 1]
+
+    def _seen(self, event: Event) -> Event | None:
+        if event.pooled:
+            return None if names(event, self.murky) else event
+        match event:
+            case Ordered(power) | Void(power) if power == self.reader:
+                return event
+            case Ordered(order=order):
+                seen = None if isinstance(order, Waive) else veiled(order, self.dark)
+                return event.but(order=seen) if seen else None
+            case Waived(power):
+                return event if power == self.reader else None
+            case Captured(province, power, loser) if province in self.dark:
+                return event if loser == self.reader else event.but(loser=None) if power == self.reader else None
+            case NukeFlew():
+                return self._flight(event)
+            case MissileEvent(missile):
+                if missile.power != self.reader and self._tells_of_the_unheard(event):
+                    return None
+                return event.but(missile=known) if (known := self._missile(missile)) else None
+            case PieceEvent():
+                return self._of_a_piece(event)
+        return None if names(event, self.dark) else event
+
+    def _is_hidden(self, piece: Piece) -> bool:
+        return piece.province in self.dark and piece.power != self.reader
+
+    def _tells_of_the_unheard(self, event: Event) -> bool:
+        return any(isinstance(part, Piece) and part.id in self.unheard for part in parts(event))
+
+    def _of_a_piece(self, event: PieceEvent) -> Event | None:
+        piece = event.piece
+        if isinstance(event, _HELP) and piece.id in self.unthanked:
+            return None
+        if piece.power == self.reader:
+            return self._blurred(event)
+        if isinstance(event, Dislodged) and event.by and event.by.power == self.reader:
+            return self._blurred(event)
+        if piece.province in self.dark:
+            if isinstance(event, Moved | Retreated) and event.to not in self.dark:
+                return Ordered(piece.power, emerging(piece, event.to, event.coast))
+            return None
+        if piece.province in self.fled or (piece.id in self.unheard and isinstance(event, _OUTCOMES)):
+            return None
+        blurred = self._blurred(event)
+        return None if names(blurred, self.dark) else blurred
+
+    def _blurred(self, event: PieceEvent) -> PieceEvent:
+        """The event, of a piece that the reader can see, without what it would tell of any other."""
+        by = getattr(event, "by", None)
+        is_murky = event.piece.province in self.murky or (by is not None and self._is_hidden(by))
+        match event:
+            case Stood() if is_murky:
+                return event.but(strength=None)
+            case Moved(to=to) if is_murky or to in self.murky:
+                return event.but(strength=None, against=None)
+            case Bounced(to=to, cause=cause) if is_murky or to in self.murky:
+                if cause == "own_side" and by and not self._is_hidden(by):
+                    return event.but(strength=None)
+                return event.but(cause="standoff", by=None, strength=None, against=None)
+            case Stranded() if not SEAS.isdisjoint(self.dark):
+                return event.but(cause="unseen", by=None)
+            case SupportCut() if is_murky:
+                return event.but(by=None)
+            case Dislodged(piece) if by and (is_murky or by.province in self.murky):
+                is_secret = self._is_hidden(by) and piece.power != self.reader
+                return event.but(by=None if is_secret else by, strength=None, against=None)
+            case Lost(cause=Remark("retreats_clashed", {"province": province})) if province in self.murky:
+                cause = remark("retreat_blocked" if province in self.dark else "retreats_clashed", province=province)
+                return event.but(cause=cause)
+        return event
+
+    def _missile(self, missile: Missile | None) -> Missile | None:
+        if missile is None or missile.power == self.reader:
+            return missile
+        if missile.province in self.dark:
+            return None
+        return missile.but(over=CLOUD) if missile.over in self.dark else missile
+
+    def _flight(self, flight: NukeFlew) -> NukeFlew | None:
+        """Of a flight into the dark, onlookers see only the scud that it may cost."""
+        nuke, scud = self._missile(flight.nuke), self._missile(flight.scud)
+        if flight.to in self.dark and not any(one and one.power == self.reader for one in (nuke, scud)):
+            return NukeFlew(None, CLOUD, True, scud) if scud else None
+        return flight.but(nuke=nuke, scud=scud) if nuke or scud else None
+
+
+def without_lateness(events: Sequence[Event], reader: str) -> Iterator[Event]:
+    """Under a cloud no power is named as late, so what another did for want of orders looks like what it ordered."""
+    for event in events:
+        match event:
+            case Silent(power) | Ordered(power, Remove() | Disband()) if power != reader:
+                continue
+            case Ordered(power, Hold(), given=False) if power != reader:
+                yield event.but(given=True)
+            case Lost(piece, Remark(code)) if piece.power != reader and code in _AS_IF_ORDERED:
+                yield event.but(cause=remark(_AS_IF_ORDERED[code]))
+            case _:
+                yield event

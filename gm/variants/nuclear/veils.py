@@ -1,0 +1,66 @@
+"""Finds what a value names, and rewrites an order so that it names nothing in the dark."""
+
+from collections.abc import Iterator, Set
+
+from msgspec.structs import astuple
+
+from gm.model.orders import Convoy, FieldOrder, Move, Order, PieceOrder, Retreat, Support
+from gm.model.pieces import Piece
+from gm.model.value import Value
+from gm.variants.nuclear.missiles import CLOUD
+from gm.variants.nuclear.orders import Fire, Recall
+
+_SIGNS = {Move: "-", Retreat: "R", Support: "S", Convoy: "C"}
+
+
+class Veiled(PieceOrder, frozen=True):
+    """All that an onlooker sees of an order."""
+
+    action: str
+
+    def __str__(self) -> str:
+        return f"{self.piece} {self.action}"
+
+
+def parts(value: object) -> Iterator[str | Piece]:
+    """The strings and the pieces in a value, at any depth."""
+    if isinstance(value, str | Piece):
+        yield value
+    elif isinstance(value, Value | dict | tuple):
+        for part in (
+            astuple(value) if isinstance(value, Value) else value.values() if isinstance(value, dict) else value
+        ):
+            yield from parts(part)
+
+
+def names(value: object, provinces: Set[str]) -> bool:
+    """Whether any of the provinces is in it, with or without a coast, or as the place of a piece."""
+    return any(
+        (part.province if isinstance(part, Piece) else part.partition("/")[0]) in provinces for part in parts(value)
+    )
+
+
+def reaches_into(order: Order, dark: Set[str]) -> bool:
+    """Whether the order itself, leaving aside any extras, has to do with the dark."""
+    return names(order.but(extras=()) if isinstance(order, FieldOrder) else order, dark)
+
+
+def veiled(order: Order, dark: Set[str]) -> Order | None:
+    """None, if the order is not seen at all."""
+    if order.public or not names(order, dark):
+        return order
+    if isinstance(order, Fire) and order.province not in dark:
+        return order.but(to=CLOUD)
+    if isinstance(order, Recall) and order.province not in dark:
+        return order.but(over=CLOUD)
+    if not isinstance(order, PieceOrder) or order.piece.province in dark:
+        return None
+    extras = tuple(extra for extra in order.extras if not names(extra, dark)) if isinstance(order, FieldOrder) else ()
+    if not reaches_into(order, dark):
+        return order.but(extras=extras)
+    return Veiled(order.piece, " / ".join([f"{_SIGNS.get(type(order), '-')} into {CLOUD}", *map(str, extras)]))
+
+
+def emerging(piece: Piece, to: str, coast: str) -> Order:
+    """A piece's label counts those that it lay with, so it loses its number."""
+    return Veiled(piece.at(to, coast).but(label=piece.label.rstrip("0123456789")), f"out of {CLOUD}")
