@@ -32,8 +32,9 @@ def _stirred(rules, state, orders, random):
     others = [_help(state, piece, moves, random) for piece in state.pieces if piece not in movers]
     stirred = {}
     for power in POWERS:
-        filing = Filing(rules, view_of(rules, state, power).state, power)
-        wild = [order for order in moves + others if order.piece.power == power and random.random() < 0.7]
+        seen = view_of(rules, state, power).state
+        filing = Filing(rules, seen, power)
+        wild = [_as_seen(order, seen) for order in moves + others if order.piece.power == power and random.random() < 0.7]
         for order in (*orders.get(power, ()), *wild):
             try:
                 filing.add(filing.check(order)[0])
@@ -41,6 +42,12 @@ def _stirred(rules, state, orders, random):
                 continue
         stirred[power] = filing.orders
     return stirred
+
+
+def _as_seen(order, seen):
+    """A piece that is out of sight is named by its province alone."""
+    is_unseen = isinstance(order, Support | Convoy) and order.origin not in seen.occupants
+    return order.but(name=order.origin) if is_unseen else order
 
 
 def _move(state, piece, random):

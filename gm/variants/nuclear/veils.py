@@ -58,7 +58,8 @@ def veiled(order: Order, dark: Set[str]) -> Order | None:
     extras = tuple(extra for extra in order.extras if not names(extra, dark)) if isinstance(order, FieldOrder) else ()
     if not reaches_into(order, dark):
         return order.but(extras=extras)
-    return Veiled(order.piece, " / ".join([f"{_SIGNS.get(type(order), '-')} into {CLOUD}", *map(str, extras)]))
+    sign = _SIGNS.get(type(order))
+    return Veiled(order.piece, " / ".join([f"{sign} into {CLOUD}", *map(str, extras)])) if sign else None
 
 
 def emerging(piece: Piece, to: str, coast: str) -> Order:
