@@ -34,7 +34,9 @@ def _stirred(rules, state, orders, random):
     for power in POWERS:
         seen = view_of(rules, state, power).state
         filing = Filing(rules, seen, power)
-        wild = [_as_seen(order, seen) for order in moves + others if order.piece.power == power and random.random() < 0.7]
+        wild = [
+            _as_seen(order, seen) for order in moves + others if order.piece.power == power and random.random() < 0.7
+        ]
         for order in (*orders.get(power, ()), *wild):
             try:
                 filing.add(filing.check(order)[0])

@@ -35,7 +35,7 @@ from gm.model.pieces import Piece
 from gm.model.value import Remark, remark
 from gm.variants.nuclear.exchange import NukeFlew
 from gm.variants.nuclear.missiles import CLOUD, Missile, MissileEvent
-from gm.variants.nuclear.veils import emerging, names, parts, reaches_into, veiled
+from gm.variants.nuclear.veils import Emerged, emerging, names, parts, reaches_into, veiled
 
 _HELP = (Supported, SupportCut, Unmatched, Convoyed)
 _OUTCOMES = (Stood, Moved, Bounced, Stranded, Retreated, *_HELP)
@@ -63,6 +63,7 @@ class Censor:
 
     def passed(self) -> list[Event]:
         told = [seen for event in self.events if (seen := event if event.public else self._seen(event))]
+        told += [Ordered(event.piece.power, event.order) for event in told if isinstance(event, Emerged)]
         bounces = {(event.to, event.piece.province) for event in told if isinstance(event, Bounced)}
         rivals = Counter(to for to, _ in bounces)
         return [event for event in told if not isinstance(event, Standoff) or rivals[event.province] > 1]
@@ -106,7 +107,7 @@ class Censor:
             return self._blurred(event)
         if piece.province in self.dark:
             if isinstance(event, Moved | Retreated) and event.to not in self.dark:
-                return Ordered(piece.power, emerging(piece, event.to, event.coast))
+                return emerging(piece, event.to, event.coast)
             return None
         if piece.province in self.fled or (piece.id in self.unheard and isinstance(event, _OUTCOMES)):
             return None

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Set
 
 from msgspec.structs import astuple
 
+from gm.model.events import PieceEvent
 from gm.model.orders import Convoy, FieldOrder, Move, Order, PieceOrder, Retreat, Support
 from gm.model.pieces import Piece
 from gm.model.value import Value
@@ -20,6 +21,14 @@ class Veiled(PieceOrder, frozen=True):
 
     def __str__(self) -> str:
         return f"{self.piece} {self.action}"
+
+
+class Emerged(PieceEvent, frozen=True):
+    """All that an onlooker sees of a move from the dark: the piece, where it arrived."""
+
+    @property
+    def order(self) -> Order:
+        return Veiled(self.piece, f"out of {CLOUD}")
 
 
 def parts(value: object) -> Iterator[str | Piece]:
@@ -62,6 +71,6 @@ def veiled(order: Order, dark: Set[str]) -> Order | None:
     return Veiled(order.piece, " / ".join([f"{sign} into {CLOUD}", *map(str, extras)])) if sign else None
 
 
-def emerging(piece: Piece, to: str, coast: str) -> Order:
+def emerging(piece: Piece, to: str, coast: str) -> Emerged:
     """A piece's label counts those that it lay with, so it loses its number."""
-    return Veiled(piece.at(to, coast).but(label=piece.label.rstrip("0123456789")), f"out of {CLOUD}")
+    return Emerged(piece.at(to, coast).but(label=piece.label.rstrip("0123456789")))

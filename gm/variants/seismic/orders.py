@@ -25,6 +25,7 @@ class SeismicOrder(Order, frozen=True):
     """A power has one of these at a time (ruling Q3)."""
 
     phases = QUAKES
+    public = True
 
     @property
     def slot(self) -> Hashable:

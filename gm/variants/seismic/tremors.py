@@ -19,6 +19,7 @@ class Tremor(Event, frozen=True):
     With no `cause` it took effect, beating any `rivals`; otherwise they stopped it. `against` is their best strength.
     """
 
+    public = True
     orders: tuple[Quake, ...]
     powers: tuple[str, ...] = ()
     cause: Cause = ""
