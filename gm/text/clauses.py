@@ -36,6 +36,12 @@ class Clause(NamedTuple):
     problem: Remark | None = None
     speakers: tuple[str, ...] = ()  # powers named in a label before it
 
+    @property
+    def is_half(self) -> bool:
+        """Whether its grammar marks it as an order that may be one half of a longer one."""
+        tree = self.tree.children[-1] if self.tree and self.tree.rule == "spoken" else self.tree
+        return isinstance(tree, Node) and tree.rule.startswith("half_")
+
 
 def clauses(syntax: Syntax, line: str) -> Sequence[Clause]:
     tokens = syntax.lexicon.tokens(line)
@@ -85,8 +91,10 @@ class _Line:
     def _order(self, start: int) -> Clause | None:
         reached = start + self._attempt(start).reached
         for end, tree in self._readings(start):
-            if self._may_end(end, reached):
-                return self._clause(start, end)._replace(tree=tree)
+            clause = self._clause(start, end)._replace(tree=tree)
+            goes_on = clause.is_half and any(map(is_near_a_place, self.tokens[end:reached]))
+            if not goes_on and self._may_end(end, reached):
+                return clause
         return None
 
     def _may_end(self, end: int, reached: int) -> bool:

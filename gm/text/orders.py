@@ -84,6 +84,8 @@ def _rejoined(syntax: Syntax, lines: Iterable[str]) -> list[Worded]:
 
 
 def _is_broken(end: Clause, start: Clause) -> bool:
+    if end.is_half:
+        return start.is_half
     return bool(end.problem or (end.tree and (not start.tree or len(end.tokens) == 2)))
 
 

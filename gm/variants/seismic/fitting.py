@@ -43,7 +43,7 @@ def wording(board: Board, fault: Fault, first: str = "") -> Quake:
     )
 
 
-def _misfit(board: Board, one: str, other: str, instead: Iterable[Fault] = ()) -> Refusal:
+def misfit(board: Board, one: str, other: str, instead: Iterable[Fault] = ()) -> Refusal:
     """Why two provinces cannot separate as ordered, with the orders that have either half right."""
     choices = _wordings(board, separations_of(board, one, other), one)
     code = "seismic_wrong_ends" if choices else "seismic_island" if other in board.neighbours[one] else "seismic_apart"
@@ -55,7 +55,7 @@ def _separation(board: Board, separate: Pair, connect: Pair) -> Separation:
     fits = _with_ends(separations_of(board, one, other), left, right)
     if not fits:
         exchanged = _with_ends(separations_of(board, left, right), one, other)
-        raise _misfit(board, one, other, exchanged or separations_that_connect(board, left, right))
+        raise misfit(board, one, other, exchanged or separations_that_connect(board, left, right))
     if any(site.after for site in connect):
         raise Refusal("seismic_misplaced_after", choices=_wordings(board, fits, one))
     if len(fits) == 1 and all(site.after in ("", left, right) for site in separate):

@@ -1,13 +1,14 @@
 """What the rules of grammars/seismic.lark mean."""
 
 from collections.abc import Callable, Sequence
-from typing import Any
+from typing import Any, NoReturn
 
 from gm.model.atlas import SEAS
 from gm.model.orders import Order
 from gm.model.value import Refusal
 from gm.text.edits import Edit
 from gm.text.writer import Mention, Place, Writer
+from gm.variants.seismic.fitting import misfit
 from gm.variants.seismic.orders import QUAKES, NoQuake, Pair, Placement, Quake, Site
 from gm.variants.seismic.tremors import decree
 
@@ -32,8 +33,13 @@ def connection_first(writer: Writer, connect: Pair, separate: Pair) -> Quake:
     return Quake(connect, separate)
 
 
-def release(writer: Writer, connect: Pair) -> Quake:
+def half_connection(writer: Writer, connect: Pair) -> Quake:
+    """By itself, it is a release."""
     return Quake(connect)
+
+
+def half_separation(writer: Writer, separate: Pair) -> NoReturn:
+    raise misfit(writer.state.board, separate[0].province, separate[1].province)
 
 
 def no_quake(writer: Writer) -> Order:
@@ -61,5 +67,8 @@ def quake_edit(writer: Writer, quake: Quake) -> Edit:
 
 PHRASES: dict[str, Callable[..., Any]] = {
     phrase.__name__: phrase
-    for phrase in (site, pair, portugal, separation, connection_first, release, no_quake, placement, quake_edit)
+    for phrase in (
+        *(site, pair, portugal, separation, connection_first, half_connection, half_separation),
+        *(no_quake, placement, quake_edit),
+    )
 }

@@ -35,6 +35,8 @@ def read(text, **keys):
         "France: Bul & Gre separate, Ser & Aeg connect (to keep Turkey out)",
         "Bul & Gre separate,\nSer & Aeg connect",
         "Ser & Aeg connect,\nBul & Gre separate",
+        "Ser & Aeg connect, Bul &\nGre separate",
+        "France: Bul & Gre separate\nSer & Aeg connect, thanks",
         "Bulgaria & Greece separate, Serbia & Aegean\nSea connect",
         "Hi,\nthat quake was fun. Here is mine:\nBul & Gre separate, Ser & Aeg connect, thanks\nSorry for the delay",
         "Por & Spa separate, MAO & MAO connect\nBul & Gre separate, Ser & Aeg connect",
@@ -79,7 +81,7 @@ def test_other_orders(text, orders):
         ("Bul & Bul separate, Lon & Mos connect", "cannot separate from itself"),
         ("Ser & Aeg connect", 'would cut Bulgaria or Greece in two (ruling Q7). Did you mean "BUL & GRE SEPARATE'),
         ("Bul & Gre separate, Ser & Aeg conect", 'Did you mean "connect"?'),
-        ("Bul & Gre separate", "stops short"),
+        ("Bul & Gre separate", 'That order is "BUL & GRE SEPARATE, AEG & SER CONNECT"'),
         ("Should Bul & Gre separate, Ser & Aeg connect?", "cannot be sure"),
     ],
 )
@@ -130,6 +132,11 @@ ISLAND = {
 
 def test_a_case_can_start_on_a_changed_board():
     assert read("Por & Bre connect", rings=ISLAND) == (["POR & BRE CONNECT"], "")
+
+
+@pytest.mark.parametrize("more", [",", ", out of spite", "\nLon & Eng separate, Wal & Nth conect"])
+def test_a_release_is_not_spoilt_by_what_follows(more):
+    assert read(f"Por & Bre connect{more}", rings=ISLAND)[0] == ["POR & BRE CONNECT"]
 
 
 @pytest.mark.parametrize(
