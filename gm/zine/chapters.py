@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from itertools import chain
 from typing import NamedTuple
 
 from gm.model.events import Began, Bounced, Created, Event, Lost, Moved, Ordered, PieceEvent, Silent, Void, Waived
@@ -72,17 +73,20 @@ def _account(power: str, events: list[Event]) -> Account:
             about[_subject_of_event(event)].append(event)
     voids = [event for event in events if isinstance(event, Void)]
     entries = []
+    unlisted: list[Event] = []
     for ordered in sorted((event for event in events if isinstance(event, Ordered)), key=_place_in_list):
         void = [event for event in voids if event.order == ordered.order][:1]
         entry = Entry(ordered.order, ordered.given, [*void, *about.pop(_subject_of_order(ordered.order), ())])
-        if not _tags_along(entry):
+        if _tags_along(entry):
+            unlisted += entry.events
+        else:
             entries.append(entry)
     waived = sum(event.builds for event in events if isinstance(event, Waived))
     return Account(
         power,
         Silent(power) in events,
         entries,
-        _changes([event for left in about.values() for event in left if isinstance(event, Created | Lost)]),
+        _changes([event for event in chain(unlisted, *about.values()) if isinstance(event, Created | Lost)]),
         max(0, waived - sum(isinstance(entry.order, Waive) for entry in entries)),
     )
 
@@ -113,7 +117,7 @@ def _place_in_list(ordered: Ordered) -> tuple[bool, str, tuple[bool, int], str]:
 def _tags_along(entry: Entry) -> bool:
     """The piece only did as its leader did, which needs no line of its own."""
     return isinstance(entry.order, Follow) and not any(
-        isinstance(event, Lost) or (isinstance(event, Moved | Bounced) and not event.leader) for event in entry.events
+        isinstance(event, Moved | Bounced) and not event.leader for event in entry.events
     )
 
 

@@ -34,16 +34,23 @@ def chart(rules: Rules, view: View) -> list[Holding]:
     return [one for one in holdings if one.total or one.lost or one.doubtful or view.state.is_alive(one.power)]
 
 
+def uncertain(view: View) -> list[str]:
+    """The centres that may have changed hands without the reader's knowing."""
+    known = {event.province for event in view.events if isinstance(event, Captured)}
+    known.update(view.state.centres_of(view.reader))
+    return sorted(view.state.board.centres.intersection(view.state.unseen) - known)
+
+
 def _holding(rules: Rules, view: View, power: str) -> Holding:
     state = view.state
-    unseen = set() if power == view.reader else set(state.unseen)
+    is_whole = power == view.reader or not state.unseen
     captures = [event for event in view.events if isinstance(event, Captured)]
-    hidden = (unseen & state.board.centres) - {capture.province for capture in captures}
+    hidden = [] if is_whole else uncertain(view)
     owned = state.centres_of(power)
     taken = {capture.province for capture in captures if capture.power == power != capture.loser}
     lost = {capture.province for capture in captures if capture.loser == power}
     lost.update(set(view.before.centres_of(power)) - state.board.centres)
-    adjusting = state.phase.kind == ADJUSTMENTS and not unseen and not state.winner
+    adjusting = state.phase.kind == ADJUSTMENTS and is_whole and not state.winner
     due = {duty.what: duty.count for duty in duties(rules, state, power)} if adjusting else {}
     return Holding(
         power,

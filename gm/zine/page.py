@@ -15,7 +15,7 @@ from gm.model.pieces import Piece
 from gm.model.powers import HOMES, NEUTRAL, POWERS
 from gm.model.view import View
 from gm.zine.chapters import Account, Chapter, accounts, chapters, phases
-from gm.zine.chart import Holding, chart
+from gm.zine.chart import Holding, chart, uncertain
 from gm.zine.filters import season, tidy
 from gm.zine.issue import Ending, Issue, Press
 from gm.zine.lines import Line
@@ -140,9 +140,8 @@ class Page:
         return chart(self.rules, self.view)
 
     @cached_property
-    def unowned(self) -> list[str]:
-        state = self.view.state
-        return sorted(state.board.centres.difference(state.centres))
+    def uncertain(self) -> list[str]:
+        return uncertain(self.view)
 
     @cached_property
     def forces(self) -> dict[str, list[list[Piece]]]:

@@ -50,6 +50,13 @@ def inquire(view: View, province: str) -> list[Inquiry]:
 def _inquire(chapter: Chapter, province: str) -> Inquiry:
     events = [event for event in chapter.events if isinstance(event, PieceEvent)]
     pieces = _contenders(events, province)
+    for event in chapter.events:  # in fog, an order may be all that is seen of a piece
+        if (
+            isinstance(event, Ordered)
+            and isinstance(event.order, PieceOrder)
+            and event.order.piece.province == province
+        ):
+            pieces.setdefault(event.order.piece.id, event.order.piece)
     for event in events:
         if event.piece.province == province and isinstance(event, Moved | Bounced) and _was_opposed(event):
             pieces |= {id_: piece for id_, piece in _contenders(events, event.to).items() if id_ not in pieces}

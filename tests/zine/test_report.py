@@ -106,6 +106,7 @@ def test_counts_claim_no_more_than_the_reader_can_see():
     text = flat(render_text(WORDS, rules, view.but(state=view.state.but(unseen=("BEL", "BUR", "MUN", "MAR")))))
     assert "France 3 BRE MAR PAR (builds 2) Germany 2+ BER KIE MUN? Italy 3+ NAP ROM VEN Russia" in text
     assert "Unowned: BUL" in text
+    assert "BEL and MUN are out of sight" in text
     assert "other units out of sight in BEL, BUR, MAR and MUN" in text
 
 
