@@ -97,7 +97,7 @@ def test_the_chart_says_when_there_is_no_room_for_a_build():
 def test_winter_shows_what_nobody_ordered():
     centres = {"FRANCE": ["PAR"], "GERMANY": ["BER", "KIE"]}
     text = flat(report("France: A PAR, A UKR", "Germany: BUILD A BER", phase="W1901A", centres=centres))
-    assert "Off: A UKR removed under the civil disorder rule" in text
+    assert "Gone: A UKR removed under the civil disorder rule" in text
     assert "BUILD A BER One build unused" in text
 
 
