@@ -44,7 +44,6 @@ class Variant:
 
     # Its syntax
 
-    spellings: ClassVar[Mapping[str, str]] = {}  # more names for provinces
     edits: ClassVar[Mapping[str, str]] = {}  # the GM's overrides that its grammar adds: keyword, and an example
 
     def phrases(self) -> Mapping[str, Callable[..., Any]]:

@@ -135,14 +135,15 @@ class _Line:
         if at > start and self._is_plain_order(at):
             return self._clause(start, at)
         parse = self._attempt(start)
-        end = self._next_break(start + max(parse.reached - 1, 0))
+        last = start + max(parse.reached - 1, 0)
+        end = self._next_break(last + (parse.reached > 2 and self.tokens[last].word == ":"))
         clause = self._clause(start, end)
         tokens = clause.tokens
-        if tokens[-1].word == ":" and parse.reached < 3:
-            return clause
-        known = sum(not is_prose(token) for token in tokens) / len(tokens)
+        known = sum(not is_prose(token) and token.word not in _COURTESIES for token in tokens) / len(tokens)
         placed = known >= 0.6 and any(map(is_near_a_place, tokens))
-        if not parse.reached and any(last - at > 2 for at in range(start, end) for last, _ in self._readings(at)):
+        if tokens[-1].word == ":" and parse.reached < 3 and not (parse.reached and placed and len(tokens) > 2):
+            return clause
+        if not parse.reached and any(stop - at > 2 for at in range(start, end) for stop, _ in self._readings(at)):
             return clause._replace(problem=remark("inside_a_sentence")) if placed or self._holds(start, end) else clause
         if (parse.reached > 1 and known >= 0.5) or (placed and (len(tokens) > 1 or start > 0)):
             return clause._replace(problem=diagnose(self.syntax, self.text, tokens, parse))

@@ -47,7 +47,7 @@ class Syntax:
         grammar = "\n".join(file.read_text(encoding="utf-8") for file in files if file.exists())
         self._parser = lark.Lark(grammar, parser="lalr", lexer=_Terminals, start=["order", "edit"])
         keywords = {terminal.pattern.value: terminal.name for terminal in self._parser.terminals}
-        self.lexicon = Lexicon(keywords, {word: code for kind in variants for word, code in kind.spellings.items()})
+        self.lexicon = Lexicon(keywords)
         self.parse = lru_cache(maxsize=4096)(self._parse)
 
     def _parse(self, start: str, shape: Shape, settled: int = 0) -> Parse:

@@ -63,11 +63,11 @@ def plain(line: str) -> str:
 
 
 class Lexicon:
-    """The words of one grammar. `keywords` gives each one's terminal; `more` are a variant's names for provinces."""
+    """The words of one grammar. `keywords` gives each one's terminal."""
 
-    def __init__(self, keywords: Mapping[str, str], more: Mapping[str, str]) -> None:
+    def __init__(self, keywords: Mapping[str, str]) -> None:
         self.keywords = keywords
-        self._names = spellings() | {(word,): (code,) for word, code in more.items()}
+        self._names = spellings()
         self._openers = {words[0] for words in self._names if len(words) > 1}
         self._whole = {words[0] for words in self._names if len(words) == 1} | set(keywords)
         self._provinces = {word: codes for word, codes in beginnings().items() if word not in keywords}

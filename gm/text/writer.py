@@ -80,7 +80,15 @@ class Writer:
         return others
 
     def _checked(self, piece: Piece, mention: Mention) -> Piece:
-        wrong_coast = mention.place.coast and piece.coast and self.coast(mention.place) != piece.coast
+        named = mention.place.coast
+        wrong_coast = (
+            named
+            and piece.coast
+            and not any(
+                coast.name == piece.coast and named in (coast.name, *coast.seas)
+                for coast in self.state.board.coasts[piece.province]
+            )
+        )
         if wrong_coast or (mention.kind and mention.kind != piece.kind):
             self.note("misnamed", piece=piece)
         return piece
