@@ -89,7 +89,7 @@ class Stranded(PieceEvent, frozen=True):
 class Supported(PieceEvent, frozen=True):
     helped: Piece
     to: str  # empty for a support to hold
-    strength: int
+    strength: int | None
 
 
 class SupportCut(PieceEvent, frozen=True):

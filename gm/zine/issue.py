@@ -7,6 +7,7 @@ from datetime import datetime
 from gm.model.orders import Order
 from gm.model.value import Remark
 from gm.zine.annals import Year
+from gm.zine.hindsight import Hindsight
 
 
 @dataclass(frozen=True)
@@ -38,6 +39,7 @@ class Issue:
     ending: Ending | None = None
     players: Mapping[str, str] = field(default_factory=dict)  # who plays each power, if that may be told
     years: Sequence[Year] = ()  # the whole game's centre chart, in the last issue
+    hindsight: Sequence[Hindsight] = ()  # what the reader was not told of provinces that have come back into sight
     seed_hash: str = ""  # in the first issue
     seed: str = ""  # in the last
     has_map: bool = True

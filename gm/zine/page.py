@@ -95,6 +95,13 @@ class Page:
     def columns(self) -> list[Line]:
         return self.from_variants("column")
 
+    @cached_property
+    def hindsight(self) -> list[tuple["Page", list[Line]]]:
+        """For each phase of which more can now be told, a page with its orders, and the rest in words."""
+        return [
+            (_Hindsight(self.words, self.rules, one.view), self.part("hindsight", one)) for one in self.issue.hindsight
+        ]
+
     def dateline(self, press: Press) -> str:
         return " ".join(line.text for line in self.part("dateline", press))
 
@@ -183,6 +190,11 @@ class Page:
     def expendable(self) -> list[Piece]:
         """The reader's units, in the order in which civil disorder would remove them."""
         return farthest_first(self.view.state, self.view.reader)
+
+
+class _Hindsight(Page):
+    def title_of(self, listing: Listing) -> str:
+        return f"{self.titles['hindsight']} {self.words.say(listing.phase)}"
 
 
 @lru_cache(maxsize=4)

@@ -5,7 +5,8 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from functools import cached_property
 
-from gm.model.events import Bounced, Convoyed, Dislodged, Event, Moved, PieceEvent, Stood, Stranded, Supported
+from gm.model.events import Bounced, Convoyed, Dislodged, Event, Moved, Ordered, PieceEvent, Stood, Stranded, Supported
+from gm.model.orders import PieceOrder
 from gm.model.phases import MOVEMENT
 from gm.model.value import Refusal
 from gm.service.game.table import Table
@@ -91,7 +92,14 @@ class Outlook:
         known = bool(seen) if fact.kind in ("dislodged", "succeeds", "fails") else found and fact.kind != "owns"
         if province in self.state.unseen and not known and other != self.power:
             return None
+        if fact.kind in ("succeeds", "fails") and not seen and self._had_a_piece(province):
+            return None
         return found != (fact.kind in ("empty", "fails"))
+
+    def _had_a_piece(self, province: str) -> bool:
+        """Even one whose outcome is a secret."""
+        orders = (event.order for event in self.events if isinstance(event, Ordered))
+        return any(isinstance(order, PieceOrder) and order.piece.province == province for order in orders)
 
     def _own_events(self, province: str) -> list[PieceEvent]:
         """What became of the pieces that began the last moves there."""

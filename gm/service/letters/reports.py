@@ -1,12 +1,14 @@
 """Publishes an issue of the zine: each reader's copy is made from their own view."""
 
+from collections.abc import Callable
 from dataclasses import replace
 
 from sqlalchemy import or_, select
 
+from gm.judge.view import view_of
 from gm.mail.letter import Letter
 from gm.model.powers import POWERS
-from gm.model.state import Result
+from gm.model.state import Result, State
 from gm.model.value import remark
 from gm.model.view import PUBLIC
 from gm.service.game.table import Table, reader_of
@@ -14,6 +16,7 @@ from gm.service.letters import notices
 from gm.service.letters.mailing import compose, facts_of, keyed, keys_of, post
 from gm.store.games import Article, Member
 from gm.zine.annals import centres_by_year
+from gm.zine.hindsight import Hindsight, hindsight
 from gm.zine.report import Ending, Issue, Press, Reply, render
 
 
@@ -21,10 +24,12 @@ def publish(table: Table, number: int, result: Result | None) -> None:
     office, issue = table.office, issue_of(table, number, is_latest=True)
     played = result.before.phase if result else None
     faults: set[str] = set()
+    hindsight_of = _coming_out(table, result.before if result else table.state)
     readers = [*table.audience, *notices.masters_who_read(table)]
     for member, key in zip(readers, keys_of(table, readers), strict=True):
         on_file = table.orders(member.power) if member.power else ()
         own = replace(issue, notices=(*issue.notices, *table.news.pop(member, ())), on_file=on_file)
+        own = replace(own, hindsight=hindsight_of(reader_of(member)))
         reply = Reply(office.config.address, keyed(office, table.turn.phase, table.name, key))
         report = render(office.words, table.rules, table.view(reader_of(member), result), own, reply)
         subject, _ = compose(office, "report", **facts_of(table), played=played, headline=report.headline)
@@ -33,6 +38,18 @@ def publish(table: Table, number: int, result: Result | None) -> None:
         faults.update(report.faults)
     for fault in sorted(faults):
         table.tell(table.masters, remark("news_report_fault", fault=fault))
+
+
+def _coming_out(table: Table, earlier: State) -> Callable[[str], tuple[Hindsight, ...]]:
+    """For any reader, the history of the provinces that were out of sight in the earlier position and are not now."""
+    rules = table.rules
+    unseen = view_of(rules, earlier, PUBLIC).state.unseen
+    cleared = table.state.board.passable.intersection(unseen).difference(table.view(PUBLIC).state.unseen)
+    past = [one for one in table.results() if rules.discreet(one.before)] if cleared else []
+    past = [one for one in past if one.before.phase.position(rules.year) < earlier.phase.position(rules.year)]
+    return lambda reader: hindsight(
+        ((view_of(rules, one, reader, earlier), table.view(reader, one)) for one in past), cleared
+    )
 
 
 def issue_of(table: Table, number: int, is_latest: bool = False) -> Issue:

@@ -30,12 +30,13 @@ from gm.model.events import (
     Void,
     Waived,
 )
+from gm.model.naming import names, parts
 from gm.model.orders import Convoy, Disband, Follow, Hold, PieceOrder, Remove, Retreat, Support, Waive
 from gm.model.pieces import Piece
 from gm.model.value import Remark, remark
 from gm.variants.nuclear.exchange import NukeFlew
 from gm.variants.nuclear.missiles import CLOUD, Missile, MissileEvent
-from gm.variants.nuclear.veils import Emerged, emerging, names, parts, reaches_into, veiled
+from gm.variants.nuclear.veils import Emerged, Obscured, Veiled, emerging, reaches_into, veiled
 
 _HELP = (Supported, SupportCut, Unmatched, Convoyed)
 _OUTCOMES = (Stood, Moved, Bounced, Stranded, Retreated, *_HELP)
@@ -54,8 +55,7 @@ class Censor:
         # The pieces whose outcome is a secret: other powers' that reach into the dark, and those that go with them.
         self.unheard = {order.piece.id for order in groping if order.piece.power != reader}
         self.unheard |= {one.piece.id for one in orders if isinstance(one, Follow) and one.leader.id in self.unheard}
-        fleeing = {order.piece.id for order in groping if isinstance(order, Retreat)} & self.unheard
-        self.fled = {order.piece.province for order in groping if order.piece.id in fleeing}
+        self.fled = {order.piece.family for order in groping if isinstance(order, Retreat)}
         # Nor is the reader told whether there was anyone to take the help that they gave to a stranger.
         self.unthanked = {
             one.piece.id for one in groping if isinstance(one, Support | Convoy) and one.origin not in own
@@ -63,6 +63,8 @@ class Censor:
 
     def passed(self) -> list[Event]:
         told = [seen for event in self.events if (seen := event if event.public else self._seen(event))]
+        veils = [event.order for event in told if isinstance(event, Ordered) and isinstance(event.order, Veiled)]
+        told += [Obscured(order.piece) for order in veils if order.piece.id in self.unheard]
         told += [Ordered(event.piece.power, event.order) for event in told if isinstance(event, Emerged)]
         bounces = {(event.to, event.piece.province) for event in told if isinstance(event, Bounced)}
         rivals = Counter(to for to, _ in bounces)
@@ -109,7 +111,9 @@ class Censor:
             if isinstance(event, Moved | Retreated) and event.to not in self.dark:
                 return emerging(piece, event.to, event.coast)
             return None
-        if piece.province in self.fled or (piece.id in self.unheard and isinstance(event, _OUTCOMES)):
+        if (piece.family in self.fled and isinstance(event, Lost)) or (
+            piece.id in self.unheard and isinstance(event, _OUTCOMES)
+        ):
             return None
         blurred = self._blurred(event)
         return None if names(blurred, self.dark) else blurred

@@ -94,6 +94,11 @@ def launch(writer: Writer, named: Load, target: Place) -> Deed:
     return deed
 
 
+def stray(writer: Writer, named: Load) -> Order:
+    """As in "A Par - Bur (nuke)", where passing it over as chat would leave the missile behind unremarked."""
+    raise Refusal("nuclear_stray", kind=named.kinds[0])
+
+
 def also(writer: Writer, orders: Sequence[Order]) -> Deed:
     return lambda mention: tuple(orders)
 
@@ -229,7 +234,7 @@ PHRASES: dict[str, Callable[..., Any]] = {
 } | {
     phrase.__name__: phrase
     for phrase in (
-        *(load, carry, laden_move, launch, also, addressed, fired_at, fired_from, missile_holds, fire, fire_at),
+        *(load, carry, laden_move, launch, stray, also, addressed, fired_at, fired_from, missile_holds, fire, fire_at),
         *(protects, recalled, recall, build_missile, missile_built, bare_missile, scrapped, scrap, in_favour),
     )
 }

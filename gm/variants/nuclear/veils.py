@@ -1,13 +1,11 @@
-"""Finds what a value names, and rewrites an order so that it names nothing in the dark."""
+"""What onlookers see in place of an order, or an outcome, that has to do with the dark."""
 
-from collections.abc import Iterator, Set
-
-from msgspec.structs import astuple
+from collections.abc import Set
 
 from gm.model.events import PieceEvent
+from gm.model.naming import names
 from gm.model.orders import Convoy, FieldOrder, Move, Order, PieceOrder, Retreat, Support
 from gm.model.pieces import Piece
-from gm.model.value import Value
 from gm.variants.nuclear.missiles import CLOUD
 from gm.variants.nuclear.orders import Fire, Recall
 
@@ -31,22 +29,8 @@ class Emerged(PieceEvent, frozen=True):
         return Veiled(self.piece, f"out of {CLOUD}")
 
 
-def parts(value: object) -> Iterator[str | Piece]:
-    """The strings and the pieces in a value, at any depth."""
-    if isinstance(value, str | Piece):
-        yield value
-    elif isinstance(value, Value | dict | tuple):
-        for part in (
-            astuple(value) if isinstance(value, Value) else value.values() if isinstance(value, dict) else value
-        ):
-            yield from parts(part)
-
-
-def names(value: object, provinces: Set[str]) -> bool:
-    """Whether any of the provinces is in it, with or without a coast, or as the place of a piece."""
-    return any(
-        (part.province if isinstance(part, Piece) else part.partition("/")[0]) in provinces for part in parts(value)
-    )
+class Obscured(PieceEvent, frozen=True):
+    """Stands for the outcome of an order that reached into the dark."""
 
 
 def reaches_into(order: Order, dark: Set[str]) -> bool:

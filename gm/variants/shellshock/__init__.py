@@ -66,6 +66,7 @@ class ShellShock(Variant):
 
     def tidy(self, state: State) -> State:
         spirits, families = state.slice(Spirits), {str(piece.family) for piece in state.all_pieces}
+        families.update(spirits.rebels if state.unseen else ())  # one out of sight still uses up a centre
         if families.issuperset(spirits.families) and families.issuperset(spirits.rebels):
             return state
         return state.with_slice(

@@ -1,7 +1,8 @@
 """Morale tells of a unit's neighbours, supporters and centres, so it can tell of what is out of sight."""
 
-from gm.model.events import Event
+from gm.model.events import Bounced, Dislodged, Event, Moved, Stood, Supported, Void
 from gm.model.state import State
+from gm.model.value import remark
 from gm.model.view import View
 from gm.variants.shellshock.morale import MoraleChanged, Spirits
 
@@ -21,12 +22,24 @@ def with_morale_hidden(view: View) -> View:
     events: list[Event] = []
     for event in view.events:
         if not isinstance(event, MoraleChanged):
-            events.append(event)
+            events.append(_unmeasured(event, view.reader) if view.before.unseen else event)
         elif event.piece.power == view.reader:
             near = steps.get(event.piece.province, 0) <= 2 or any(line.reason in _ELSEWHERE for line in event.lines)
             told = tuple(line for line in event.lines if not (near and line.reason in _OF_NEIGHBOURS))
             events.append(event.but(lines=told))
     return View(view.reader, _own(view.before, view.reader), tuple(events), _own(view.state, view.reader))
+
+
+def _unmeasured(event: Event, reader: str) -> Event:
+    """A unit's strength, or its reason for holding back, would tell its morale."""
+    match event:
+        case Stood() | Supported():
+            return event.but(strength=None)
+        case Moved() | Bounced() | Dislodged():
+            return event.but(strength=None, against=None)
+        case Void(power, _, reason) if power != reader and "morale" in reason.facts:
+            return event.but(reason=remark("shellshock_balked"))
+    return event
 
 
 def _own(state: State, reader: str) -> State:
@@ -35,4 +48,6 @@ def _own(state: State, reader: str) -> State:
     spirits = state.slice(Spirits)
     own = {str(piece.family) for piece in state.all_pieces if piece.power == reader}
     families = {family: spirit.but(pending=()) for family, spirit in spirits.families.items() if family in own}
-    return state.with_slice(spirits.but(families=families))
+    seen = {str(piece.family) for piece in state.all_pieces}
+    rebels = {family: owner for family, owner in spirits.rebels.items() if family in seen or owner == reader}
+    return state.with_slice(Spirits(families, rebels))

@@ -1,0 +1,47 @@
+"""What a reader was not told at the time, of provinces that have come back into sight."""
+
+from collections.abc import Iterable, Set
+from typing import NamedTuple
+
+from gm.model.events import Began, Captured, Created, Event, Lost, Ordered, PieceEvent, Void
+from gm.model.naming import names
+from gm.model.orders import PieceOrder
+from gm.model.view import View
+from gm.zine.chapters import Chapter, chapters
+
+
+class Hindsight(NamedTuple):
+    """One phase."""
+
+    view: View  # with only the orders that have come out, and their outcomes
+    others: tuple[Event, ...]  # what has come out that stands beside no order
+
+
+def hindsight(pairs: Iterable[tuple[View, View]], provinces: Set[str]) -> tuple[Hindsight, ...]:
+    """Each pair is one adjudication as the reader could see it until now, and as they can now."""
+    found = []
+    for then, now in pairs:
+        known = {chapter.phase: chapter.events for chapter in chapters(then)}
+        for chapter in chapters(now):
+            old = known.get(chapter.phase, ())
+            if fresh := [event for event in chapter.events if names(event, provinces) and event not in old]:
+                found.append(_told(now, chapter, fresh))
+    return tuple(one for one in found if one.others or one.view.events[1:])
+
+
+def _told(view: View, chapter: Chapter, fresh: list[Event]) -> Hindsight:
+    orders = [event for event in fresh if isinstance(event, Ordered)]
+    pieces = {event.order.piece.id for event in orders if isinstance(event.order, PieceOrder)}
+    outcomes = [
+        event
+        for event in chapter.events
+        if (isinstance(event, PieceEvent) and event.piece.id in pieces)
+        or (isinstance(event, Void | Created | Lost) and event in fresh)
+    ]
+    others = (event for event in fresh if isinstance(event, Captured) or not _is_the_judges(event))
+    return Hindsight(view.but(events=(Began(chapter.phase), *orders, *outcomes)), tuple(others))
+
+
+def _is_the_judges(event: Event) -> bool:
+    """Then it is printed beside an order, if at all."""
+    return type(event).__module__ == Event.__module__
