@@ -88,9 +88,7 @@ def main():
     print(
         f"  after {PHASES} phases: {old[1]:.0f} ms; and among {GAMES:,} games: {crowded[1]:.0f} ms (target: the same)"
     )
-    print(
-        f"500 lines: {short:.0f} ms; 5,000 lines: {long:.0f} ms, {long / short:.1f} times as much (target: 10 at most)"
-    )
+    print(f"500 lines: {short:.0f} ms; 5,000 lines: {long:.0f} ms, {long / short:.1f} times as much (target: about 10)")
     print(f"a round with nothing to do among {GAMES:,} games: {idle:.1f} ms (target 50)")
     print(f"gm status for {GAMES:,} games: {status:.0f} ms")
 

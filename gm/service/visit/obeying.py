@@ -15,8 +15,6 @@ from gm.text.edits import apply_edit
 from gm.text.orders import is_order
 from gm.variants import rules_for
 
-LONGEST_EDIT = 6  # words in a line that may be a GM's edit, when its keyword is not in capitals
-
 _ORDERS = Verb(lambda visit, command: None, "player", LIVE)
 
 
@@ -61,11 +59,10 @@ def _as_edit(visit: Visit, entry: Entry) -> Entry:
     """The keywords of edits depend on the game's variants. Some of them begin orders too."""
     if not isinstance(entry, Text):
         return entry
-    first, *rest = entry.line.split()
+    first = entry.line.split()[0]
     if first.upper() not in _rules(visit).edits or (visit.power and not _is_only_an_edit(visit, entry.line)):
         return entry
-    is_meant = first.isupper() or len(rest) < (LONGEST_EDIT if visit.caller.is_master else ordering.SHORT + 1)
-    return Command("edit", (), entry.line, emphatic=first.isupper()) if is_meant else entry
+    return Command("edit", (), entry.line, emphatic=first.isupper())
 
 
 def _is_only_an_edit(visit: Visit, line: str) -> bool:

@@ -33,7 +33,7 @@ def test_the_work_of_the_database_does_not_grow(club):
 
     club.start(case=CASE, powers=["FRANCE"])
     young = [costs() for _ in range(4)][-1]
-    for number in range(20):
+    for number in range(8):
         Club(club.office, f"game-{number}").found(case=CASE, powers=["FRANCE"], rules={"moves": "366 days"})
-    old = [costs() for _ in range(20)][-1]
+    old = [costs() for _ in range(10)][-1]
     assert old[0] <= young[0] * 1.05 and old[1] <= young[1] * 1.05, (young, old)

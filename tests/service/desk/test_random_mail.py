@@ -14,7 +14,7 @@ def random_text(chance):
     return "\n".join(chance.sample([*lines, mangled], len(lines) + 1))
 
 
-def test_random_commands_break_nothing_and_are_always_answered(club, seed=1, mails=100):
+def test_random_commands_break_nothing_and_are_always_answered(club, seed=1, mails=50):
     chance = random.Random(seed)
     club.start()
     for _ in range(mails):

@@ -11,6 +11,8 @@ def test_an_order_is_sent_ahead_for_a_variants_phase(club):
     assert "Only the GM" in club.say("france", "PLACE France A Bur")
     club.pass_deadline()
     assert "BUR" not in club.status()["neighbours"]["PAR"]
+    club.mail("boss", "quake Gas & Pic separate, Par & Bur connect")
+    assert "BUR" in club.status()["neighbours"]["PAR"]
 
 
 def test_in_a_two_season_game_it_rides_with_the_moves(club):
