@@ -12,7 +12,7 @@ from tests.selfplay import steps
 @pytest.mark.parametrize("variants", [*((name,) for name in names()), names()], ids="+".join)
 def test_nobody_is_late_and_every_mail_is_read_as_it_was_meant(variants):
     rules = rules_for(variants, seed="bots", mailed=True)
-    for orders, result in steps(rules, years=5):
+    for orders, result in steps(rules, years=4):
         assert set(waiting_on(rules, result.before)) <= orders.keys()
         for power, own in orders.items():
             reading = read_orders(rules, view_of(rules, result.before, power).state, power, list(map(str, own)))

@@ -8,6 +8,7 @@ from gm.judge.turn import Turn
 from gm.judge.variant import Variant
 from gm.model.duties import Duty
 from gm.model.events import Event
+from gm.model.marks import Mark
 from gm.model.orders import Extra, FieldOrder, Order
 from gm.model.phases import ADJUSTMENTS, MOVEMENT, RETREATS
 from gm.model.pieces import Dislodgement
@@ -22,6 +23,7 @@ from gm.variants.nuclear.exchange import exchange
 from gm.variants.nuclear.fallout import clouds, dark, lifting, with_owners_noted
 from gm.variants.nuclear.fog import concealed, may_hope
 from gm.variants.nuclear.listing import list_all, with_listed
+from gm.variants.nuclear.marks import war_marks
 from gm.variants.nuclear.missiles import held
 from gm.variants.nuclear.orders import Cargo
 from gm.variants.nuclear.phrases import PHRASES
@@ -61,6 +63,9 @@ class Nuclear(Variant):
 
     def duties(self, state: State, power: str, orders: Sequence[Order]) -> Iterable[Duty]:
         return missile_duties(self.rules, state, power, orders)
+
+    def marks(self, view: View) -> Iterable[Mark]:
+        return war_marks(view)
 
     def suggest(self, state: State, power: str, orders: Sequence[Order], random: Random) -> Sequence[Order]:
         return with_missiles(self.rules, state, power, orders, random)

@@ -1,7 +1,8 @@
 """The lines on the map, as runs of points."""
 
+from bisect import bisect
 from collections.abc import Iterable, Sequence
-from itertools import pairwise
+from itertools import accumulate, pairwise
 
 from gm.zine.map.shapes import Point
 
@@ -23,7 +24,8 @@ def heading(start: Point, end: Point) -> Point:
 class Curve:
     def __init__(self, points: Sequence[Point]) -> None:
         self.points = points
-        self.length = sum(abs(end - start) for start, end in pairwise(points))
+        self._distances = list(accumulate((abs(end - start) for start, end in pairwise(points)), initial=0.0))
+        self.length = self._distances[-1]
 
     @classmethod
     def through(cls, *stops: Point, steps: int = 12) -> "Curve":
@@ -44,11 +46,9 @@ class Curve:
         return cls([start + (end - start) * (t + 4j * bow * t * (1 - t)) for t in shares])
 
     def at(self, distance: float) -> Point:
-        for start, end in pairwise(self.points):
-            if distance <= abs(end - start):
-                return start + heading(start, end) * distance
-            distance -= abs(end - start)
-        return self.points[-1]
+        index = bisect(self._distances, distance, 1, len(self.points) - 1)
+        start, end = self.points[index - 1], self.points[index]
+        return start + heading(start, end) * (distance - self._distances[index - 1])
 
     def along(self, share: float) -> Point:
         return self.at(share * self.length)

@@ -81,5 +81,5 @@ def _line(sheet: Sheet, mark: Line) -> None:
 def _bridge(sheet: Sheet, one: str, other: str) -> Curve:
     """From just inside one province to just inside the other, where they come closest."""
     room, footings = sheet.room, shapes().footings
-    here, there = min(product(footings[one], footings[other]), key=lambda pair: abs(pair[0] - pair[1]))
+    here, there = min(product(footings[one][::2], footings[other][::2]), key=lambda pair: abs(pair[0] - pair[1]))
     return room.route(room.foothold(one, here), room.foothold(other, there), bows=BOWS[1:])

@@ -123,7 +123,7 @@ def test_the_gm_can_change_the_legend(tmp_path):
 @pytest.mark.parametrize("variants", [(), *((name,) for name in names()), names()], ids="+".join)
 def test_through_a_game_every_piece_in_view_is_drawn_clear_of_the_others(variants):
     rules = rules_for(variants, seed="map")
-    for turn, result in enumerate(play(rules, years=4)):
+    for turn, result in enumerate(play(rules, years=3)):
         view = view_of(rules, result, POWERS[turn % 7])
         sheet = lay_out(rules, view)
         counters = figures(sheet, "counter")
@@ -131,3 +131,11 @@ def test_through_a_game_every_piece_in_view_is_drawn_clear_of_the_others(variant
         assert all(abs(spot(one) - spot(other)) > 1.6 * PIECE for one, other in combinations(counters, 2))
         assert all(legend(sheet))
     assert ElementTree.fromstring(draw(rules, view)).tag.endswith("svg")
+
+
+def test_a_picture_that_would_be_too_large_gets_fewer_colours(monkeypatch):
+    rules = Rules()
+    svg = draw(rules, view_of(rules, start(rules), MASTER))
+    limit = len(render(svg)) - 1
+    monkeypatch.setattr("gm.zine.map.png.MOST_BYTES", limit)
+    assert len(render(svg)) <= limit

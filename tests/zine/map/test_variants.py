@@ -71,3 +71,27 @@ def test_late_in_a_game_every_changed_border_is_drawn():
     lost = {frozenset((one, other)) for one in now for other in then[one] - now[one]}
     assert len(figures(sheet, "bridge")) == sum(len(now[one] - then[one]) for one in now) / 2 > 10
     assert len(figures(sheet, "barrier")) == sum(len(shapes().borders[pair]) for pair in lost) > 10
+
+
+NUKE = {"variants": ["nuclear"], "missiles": {"FRANCE": ["NUKE PAR"]}}
+ARMIES = {"FRANCE": ["A PAR"], "GERMANY": ["A MUN", "A KIE"]}
+FIRE = {"FRANCE": ["NUKE PAR - MUN"]}
+
+
+def test_a_nuke_is_seen_at_rest_then_in_flight_with_its_ruin_and_fallout():
+    (token,) = figures(scene(ARMIES, **NUKE), "token")
+    assert contains("PAR", spot(token)) and token.facts["token"].power == "FRANCE"
+    sheet = scene(ARMIES, FIRE, **NUKE)
+    assert is_between(*figures(sheet, "flight"), "PAR", "MUN")
+    assert [one.facts["token"].icon for one in figures(sheet, "token")] == ["burst"]
+    shades = {one.facts["province"]: one.facts["pattern"] for one in figures(sheet, "shade")}
+    assert shades == {"MUN": "ruin"} | dict.fromkeys(Board().neighbours["MUN"] - {"SWI"}, "cloud")
+
+
+def test_what_happens_under_fallout_changes_nothing_on_an_onlookers_map():
+    def drawn(order, reader):
+        sheet = scene(ARMIES, FIRE, {"GERMANY": [order]}, reader=reader, **NUKE)
+        return [(figure.shape, figure.at) for layer in sheet.layers.values() for figure in layer], legend(sheet)
+
+    assert drawn("A KIE - BER", "FRANCE") == drawn("A KIE H", "FRANCE")
+    assert drawn("A KIE - BER", "GERMANY") != drawn("A KIE H", "GERMANY")
