@@ -46,6 +46,8 @@ class Filing:
     def with_earlier(self, on_file: Sequence[Order]) -> tuple[Order, ...]:
         """The whole set. An earlier order stays if this mail is silent on its topic and there is still room for it."""
         new = self.orders
+        if not on_file:
+            return tuple(new)
         topics = {order.topic for order in new}
         kept: list[Order] = []
         for order in reversed(on_file):

@@ -1,6 +1,6 @@
 """A phase part-way through its adjudication."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from typing import NamedTuple, TypeVar
 
 from gm.judge.rules import Rules
@@ -41,6 +41,6 @@ class Turn(NamedTuple):
     def happened(self, kind: type[SomeEvent]) -> list[SomeEvent]:
         return [event for event in self.events if isinstance(event, kind)]
 
-    def ordered(self, kind: type[SomeOrder]) -> Iterator[tuple[str, SomeOrder]]:
+    def ordered(self, kind: type[SomeOrder]) -> list[tuple[str, SomeOrder]]:
         """Each order of a kind, with its power."""
-        return ((power, order) for power, own in self.orders.items() for order in own if isinstance(order, kind))
+        return [(power, order) for power, own in self.orders.items() for order in own if isinstance(order, kind)]

@@ -1,9 +1,9 @@
 """Reads one power's lines as orders."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from gm.judge.filing import Filing
 from gm.judge.rules import Rules
@@ -18,7 +18,7 @@ from gm.text.tokens import plain
 from gm.text.writer import Writer
 
 
-class Verdict(NamedTuple):
+class Verdict(Struct, frozen=True, gc=False):
     """What became of a line or, where it holds several orders, of one part of it."""
 
     line: str
@@ -28,12 +28,11 @@ class Verdict(NamedTuple):
     chat: bool = False
 
 
-@dataclass(frozen=True)
-class Reading:
+class Reading(Struct, frozen=True, dict=True):
     orders: tuple[Order, ...]  # the whole set that is now on file
     verdicts: tuple[Verdict, ...]
     replaced: tuple[Order, ...]
-    _filing: Filing = field(repr=False, compare=False)
+    _filing: Filing
 
     @cached_property
     def warnings(self) -> tuple[Remark, ...]:

@@ -3,7 +3,9 @@
 import re
 import unicodedata
 from collections.abc import Iterator, Mapping
-from typing import NamedTuple
+
+from msgspec import Struct
+from msgspec.structs import astuple, replace
 
 from gm.model.atlas import COAST_NAMES, SEAS
 from gm.text.names import POWER_WORDS, beginnings, spellings
@@ -31,7 +33,7 @@ _COMPASS = {
 _LONGEST_NAME = 3  # words
 
 
-class Part(NamedTuple):
+class Part(Struct, frozen=True, gc=False):
     """A word or a sign, with the spaces and punctuation that came before it."""
 
     word: str
@@ -40,7 +42,7 @@ class Part(NamedTuple):
     end: int
 
 
-class Token(NamedTuple):
+class Token(Struct, frozen=True, gc=False):
     types: tuple[str, ...]  # the terminals that it may be
     word: str
     gap: str
@@ -125,7 +127,7 @@ class Lexicon:
         return 0
 
     def _token(self, parts: list[Part], index: int) -> tuple[Token, int]:
-        word, gap, start, end = parts[index]
+        word, gap, start, end = astuple(parts[index])
         if word in self._openers:
             ahead = [at for at in range(index, min(index + _LONGEST_NAME + 1, len(parts))) if parts[at].word != "-"]
             for length in range(len(ahead), 1, -1):
@@ -138,7 +140,7 @@ class Lexicon:
 
     def _with_coast(self, place: Token, parts: list[Part], index: int) -> tuple[Token, int]:
         at = index + (parts[index].word in ("-", ",") and index + 1 < len(parts))
-        word, gap, _, end = parts[at]
+        word, gap, _, end = astuple(parts[at])
         attached = at == index and gap.strip(" )") in ("/", "(")
         if word not in _COMPASS and not attached:
             return place, index
@@ -157,4 +159,4 @@ class Lexicon:
             sea, after = self._token(parts, at)
             if len(sea.provinces) == 1 and sea.provinces[0] in SEAS:
                 coast, at, end = sea.provinces[0], after - 1, sea.end
-        return (place._replace(types=(PLACE,), end=end, coast=coast), at + 1) if coast else (place, index)
+        return (replace(place, types=(PLACE,), end=end, coast=coast), at + 1) if coast else (place, index)

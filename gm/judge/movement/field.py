@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from msgspec import Struct
+
 from gm.judge.routes import routes
 from gm.judge.turn import Turn
 from gm.model.events import Event, Ordered, Void
@@ -31,41 +33,31 @@ def muster(turn: Turn) -> Turn:
     return turn._replace(orders=mustered).noting(*events)
 
 
-class Actor:
+class Actor(Struct, eq=False):
     """A piece that acts in its own right, with those that travel in its wake."""
 
-    __slots__ = ("followers", "order", "piece", "strength", "supports")
-
-    def __init__(self, order: FieldOrder, strength: int) -> None:
-        self.order = order
-        self.piece = order.piece
-        self.strength = strength
-        self.supports: list[Supporter] = []
-        self.followers: list[Piece] = []
+    order: FieldOrder
+    piece: Piece
+    strength: int
+    supports: list[Supporter] = []
+    followers: list[Piece] = []
 
 
-class Mover(Actor):
-    __slots__ = ("coast", "convoyed", "fleets", "impetus", "leader", "opponents", "rivals", "routes", "to")
-
-    def __init__(self, order: Move, strength: int, impetus: int, convoyed: bool) -> None:
-        super().__init__(order, strength)
-        self.to, self.coast = order.to, order.coast
-        self.impetus = impetus
-        self.convoyed = convoyed
-        self.fleets: list[Piece] = []  # those ordered to carry it
-        self.routes: list[tuple[str, ...]] = []
-        self.leader: Mover | None = None  # it arrives if that one does
-        self.opponents: list[Mover] = []  # coming the other way, head to head
-        self.rivals: list[Mover] = []  # bound for the same province
+class Mover(Actor, kw_only=True):
+    to: str
+    coast: str
+    impetus: int
+    convoyed: bool
+    fleets: list[Piece] = []  # those ordered to carry it
+    routes: list[tuple[str, ...]] = []
+    leader: Mover | None = None  # it arrives if that one does
+    opponents: list[Mover] = []  # coming the other way, head to head
+    rivals: list[Mover] = []  # bound for the same province
 
 
 class Supporter(Actor):
-    __slots__ = ("attackers", "helped")
-
-    def __init__(self, order: Support, strength: int) -> None:
-        super().__init__(order, strength)
-        self.helped: Actor | None = None
-        self.attackers: list[Mover] = []  # those that cut it just by setting out
+    helped: Actor | None = None
+    attackers: list[Mover] = []  # those that cut it just by setting out
 
 
 class Field:
@@ -77,7 +69,7 @@ class Field:
         self.present: dict[str, list[Actor]] = {}  # by the province that they start in, senior first
         self.inbound: dict[str, list[Mover]] = {}
         self._place(turn)
-        for mover in self.movers:
+        for mover in self.movers if self.convoys else ():
             self._plan_convoy(mover)
         for mover in self.movers:
             self._find_opposition(mover)
@@ -109,16 +101,19 @@ class Field:
 
     def _enlist(self, order: FieldOrder, strength: int, impetus: int) -> Actor:
         if isinstance(order, Move):
-            mover = Mover(order, strength, impetus, order.via_convoy or order.to not in self.board.reach(order.piece))
+            by_sea = order.via_convoy or order.to not in self.board.reach(order.piece)
+            mover = Mover(
+                order, order.piece, strength, to=order.to, coast=order.coast, impetus=impetus, convoyed=by_sea
+            )
             self.movers.append(mover)
             self.inbound.setdefault(order.to, []).append(mover)
             return mover
         if isinstance(order, Support):
-            self.supporters.append(Supporter(order, strength))
+            self.supporters.append(Supporter(order, order.piece, strength))
             return self.supporters[-1]
         if isinstance(order, Convoy):
             self.convoys.append(order)
-        return Actor(order, strength)
+        return Actor(order, order.piece, strength)
 
     def _plan_convoy(self, mover: Mover) -> None:
         """An army that could walk goes by sea if it says so, or if a fleet of its own side is ordered to carry it."""

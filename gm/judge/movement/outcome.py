@@ -1,7 +1,10 @@
 """Turns the decisions of a movement phase into events and a new position."""
 
 from collections.abc import Iterator
-from typing import Literal, NamedTuple
+from operator import attrgetter
+from typing import Literal
+
+from msgspec import Struct
 
 from gm.judge.movement.decisions import NOBODY, Decisions
 from gm.judge.movement.field import Actor, Mover, Supporter
@@ -23,7 +26,7 @@ from gm.model.orders import Convoy, Support
 from gm.model.pieces import Dislodgement, Piece
 
 
-class _Opposition(NamedTuple):
+class _Opposition(Struct):
     strength: int
     cause: Literal["standoff", "defended", "head_to_head"]
     piece: Piece
@@ -75,14 +78,14 @@ def _opposition(decisions: Decisions, mover: Mover) -> _Opposition | None:
     present: list[Actor] = decisions.field.present.get(mover.to, [])
     if not present and not mover.rivals:
         return None
-    strongest = max(
-        [
-            *(_Opposition(decisions.force(other)[0], "head_to_head", other.piece) for other in mover.opponents),
-            *(_Opposition(decisions.defence(actor)[0], "defended", actor.piece) for actor in present),
-            *(_Opposition(decisions.prevent(rival)[0], "standoff", rival.piece) for rival in mover.rivals),
-        ],
-        key=lambda opposition: opposition.strength,
-    )
+    found = []
+    for other in mover.opponents:
+        found.append(_Opposition(decisions.force(other)[0], "head_to_head", other.piece))
+    for actor in present:
+        found.append(_Opposition(decisions.defence(actor)[0], "defended", actor.piece))
+    for rival in mover.rivals:
+        found.append(_Opposition(decisions.prevent(rival)[0], "standoff", rival.piece))
+    strongest = max(found, key=attrgetter("strength"))
     return strongest if strongest.strength > NOBODY else None
 
 
