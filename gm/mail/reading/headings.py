@@ -10,6 +10,7 @@ _LONGEST = 400  # characters of a line that are looked at
 _WRAPPED = 60  # characters of a line that may have been too long for its client
 _ADDRESS = re.compile(r"\w@\w")
 _TIME = re.compile(r"\b\d\d?[:.h]\d\d(?!\d)")
+_DIGIT_OR_AT = re.compile(r"[\d@]")
 _YEAR = re.compile(r"(?<!\d)20\d\d(?!\d)|\b\d\d?[/.-]\d\d?[/.-]\d\d\b")
 
 _WROTE = re.compile(
@@ -136,6 +137,8 @@ def _attribution(lines: list[Line], at: int) -> Heading | None:
     first = lines[at].text
     if len(first) > _LONGEST:
         first = first[-_LONGEST:]
+    if not _DIGIT_OR_AT.search(first):  # most lines, and much quicker to tell
+        return None
     opener = _OPENER.search(first)
     if not (opener or "@" in first or _YEAR.search(first)):
         return None

@@ -8,8 +8,7 @@ import zlib
 
 
 def prepare() -> None:
-    """Give way to the mail, leave signals to the service, and end with it however it ends."""
-    os.nice(5)
+    """Leave signals to the service, and end with it however it ends."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=_end_with_the_service, daemon=True).start()
 
