@@ -63,17 +63,20 @@ def status(
     as_json: Annotated[bool, typer.Option("--json", help="For programs.")] = False,
 ) -> None:
     """Show which games need attention, or one game with every order on file."""
-    from gm.service.game import records
-    from gm.service.game.table import Table
-
     with open_office() as office, office.reading() as session:
-        table = Table.named(office, session, game) if game is not None else None
-        if not as_json:
-            print(records.in_words(office, session, table), end="")
-        elif table:
-            print(json.dumps(records.status(table)))
-        else:
-            print(json.dumps({"games": [glance.as_json() for glance in records.glances(session, office.now())]}))
+        if game is None:
+            from gm.service.game.glances import glances, overview
+
+            if as_json:
+                print(json.dumps({"games": [glance.as_json() for glance in glances(session, office.now())]}))
+            else:
+                print(overview(office, session), end="")
+            return
+        from gm.service.game import records
+        from gm.service.game.table import Table
+
+        table = Table.named(office, session, game)
+        print(json.dumps(records.status(table)) if as_json else records.in_words(office, session, table).rstrip("\n"))
 
 
 @app.command()

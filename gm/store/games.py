@@ -4,6 +4,7 @@ from datetime import datetime
 from typing import Any, Literal
 
 from sqlalchemy import JSON, ForeignKey, Index, String
+from sqlalchemy.ext.hybrid import hybrid_property
 from sqlalchemy.orm import Mapped, mapped_column
 
 from gm.store.database import Base
@@ -121,6 +122,11 @@ class Sheet(Base):
     orders: Mapped[str | None]  # None until the power has tried to order
     haste: Mapped[Literal["ready", "wait"] | None] = mapped_column(String)
     vote: Mapped[str | None]  # DRAW, or the power conceded to
+
+    @hybrid_property
+    def is_heard(self) -> bool:
+        """A power that tried to order is not late, even if every line was refused."""
+        return (self.orders != None) | (self.haste == "ready")  # noqa: E711 (it is read as SQL too)
 
 
 class Plan(Base):

@@ -6,7 +6,7 @@ from datetime import datetime
 from functools import cached_property
 from typing import Any, Self
 
-from sqlalchemy import Row, Select, bindparam, select
+from sqlalchemy import Select, bindparam, select
 from sqlalchemy.orm import Session
 
 from gm.errors import GmError
@@ -167,7 +167,7 @@ class Table:
     @property
     def unheard(self) -> list[str]:
         """The powers that would be late if the deadline were now."""
-        return [power for power in self.turn.awaited if not is_heard(self.sheets.get(power))]
+        return [power for power in self.turn.awaited if power not in self.sheets or not self.sheets[power].is_heard]
 
     # The past
 
@@ -197,11 +197,6 @@ class Table:
     def _read(self, text: str) -> Any:
         assert self.rules  # making them imports the variants, whose values the text may hold
         return codec.loads(text)
-
-
-def is_heard(sheet: "Sheet | Row[*tuple[Any, ...]] | None") -> bool:
-    """A power that tried to order is not late, even if every line was refused."""
-    return sheet is not None and (sheet.orders is not None or sheet.haste == "ready")
 
 
 def reader_of(member: Member) -> str:
