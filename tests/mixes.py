@@ -1,4 +1,4 @@
-"""Seeded games of any mix of the variants, with orders that are sensible, wild and garbled, and what must hold in them."""
+"""Seeded games of any mix, with orders that are sensible, wild and garbled, and what must hold in them."""
 
 from collections import Counter
 from itertools import combinations
@@ -25,7 +25,8 @@ from tests.chaos import assert_accounted_for
 VARIANTS = ("lightning", "heisenberg", "nuclear", "shellshock", "seismic")
 MIXES = [mix for size in range(len(VARIANTS) + 1) for mix in combinations(VARIANTS, size)]
 
-FORMS = """{u} - {n}|{u} - {p}|{u} S {n}|{u} S {n} - {m}|{u} C {n} - {p}|{u} R {n}|{u} disband|Build A {h}|Remove {u}|waive
+FORMS = """{u} - {n}|{u} - {p}|{u} S {n}|{u} S {n} - {m}|{u} C {n} - {p}|{u} R {n}|{u} disband
+Build A {h}|Remove {u}|waive
 {u} LS {n}|{u} CL {n}|{u} EO|{u} LE {n}|P {h} - {n}|SWAP {h} {n}|ACTUAL {h}|{h} & {n} separate, {m} & {p} connect
 {u} - {n} with 2 nukes and scud|{u} H, fires nuke at {p}|Nuke {h} - {p}|Scud {h} is fired at {p}|Recall scud {h}
 Scud {h} protects {n}, {m}|Build Nuke {h}|Build Scud {h}|Disband Scud {h}|Disarm nuke {h}|Call disarmament
@@ -119,7 +120,7 @@ def _seismic(result):
 
 
 def _keeps_secrets(rules, result, reader):
-    """No other power's piece in the dark is anywhere in a view, unless it dislodged the reader's or was dislodged by it."""
+    """No other power's piece in the dark is anywhere in a view, but in a dislodgement."""
     view = view_of(rules, result, reader)
     if result.state.winner:
         return

@@ -47,6 +47,9 @@ def rules_for(
 
 
 def rules_page(name: str) -> str:
+    """A variant's page or, for "mixes", the one on how they work together."""
+    if _letters(name) in ("mix", "mixes"):
+        return (folder("docs") / "variants" / "mixes.md").read_text(encoding="utf-8")
     variant = variant_named(name)
     page = (variant.folder or folder("docs") / "variants") / f"{variant.name}.md"
     if not page.is_file():

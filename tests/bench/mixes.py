@@ -32,7 +32,9 @@ def main(seeds=20, years=30):
                 faults += 1
                 print(f"{'+'.join(mix) or 'standard'}, seed {seed}:", traceback.format_exc(), flush=True)
     games = len(mixes.MIXES) * seeds
-    print(f"{games} games ({len(mixes.MIXES)} mixes, {seeds} seeds) of up to {years} years: {faults} faults (target: 0)")
+    print(
+        f"{games} games ({len(mixes.MIXES)} mixes, {seeds} seeds) of up to {years} years: {faults} faults (target: 0)"
+    )
     print(f"{counts['phases']:,} phases, {counts['lines']:,} lines of orders, {counts['refusals']:,} refusals")
     print(", ".join(f"{counts[kind]:,} {name}" for kind, name in COUNTED.items()))
     print(f"{time.process_time() - began:.0f} s of CPU")

@@ -9,7 +9,9 @@ def test_there_are_32():
     assert len(set(mixes.MIXES)) == 32
 
 
-@pytest.mark.parametrize(("seed", "mix"), list(enumerate(mixes.MIXES)), ids=lambda one: "+".join(one) if isinstance(one, tuple) else "")
+@pytest.mark.parametrize(
+    ("seed", "mix"), list(enumerate(mixes.MIXES)), ids=lambda one: "+".join(one) if isinstance(one, tuple) else ""
+)
 def test_a_few_years_of_sense_and_garbage(seed, mix):
     counts = mixes.play(mix, seed, years=4 if "nuclear" in mix else 2)
     assert counts["Moved"]

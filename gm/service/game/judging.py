@@ -99,6 +99,7 @@ def _give_grace(table: Table, late: list[str]) -> None:
     clock.set_deadline(table, later(start, table.house.grace, table.house.clock))
     table.turn.graced = table.turn.reminded = True
     clock.reschedule(table)
+    late = [power for power in late if power in table.turn.awaited]
     others = (member for member in table.audience if member.power not in late)
     table.tell(others, remark("news_grace", late=() if table.is_discreet else tuple(late)))
     notices.remind(table, late)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence, Set
 
 from gm.judge.rules import Rules
-from gm.model.events import Began, Event, Ordered, Void
+from gm.model.events import Began, Event, Ordered
 from gm.model.phases import Phase
 from gm.model.pieces import Dislodgement, location
 from gm.model.powers import NEUTRAL
@@ -17,7 +17,7 @@ from gm.variants.nuclear.talks import Talks
 
 
 def concealed(rules: Rules, view: View, present: State) -> View:
-    view = _with_secret_ballot(view, present)
+    view = _with_secret_ballot(view)
     if not clouds(present):
         return view
     reader = view.reader
@@ -46,21 +46,18 @@ def _by_phase(view: View) -> Iterator[tuple[Phase, Sequence[Event]]]:
     yield phase, view.events[start:]
 
 
-def _with_secret_ballot(view: View, present: State) -> View:
-    """A vote holds a number that is not to be published until the end of its year."""
+def _with_secret_ballot(view: View) -> View:
+    """A vote holds a number that is not yet to be published, and hints that its writer has nukes."""
 
-    def is_secret(event: Event, phase: Phase) -> bool:
-        is_vote = (
-            isinstance(event, Ordered | Void) and isinstance(event.order, DisarmVote) and event.power != view.reader
-        )
-        return is_vote and phase.year == present.phase.year
+    def is_secret(event: Event) -> bool:
+        return isinstance(event, Ordered) and isinstance(event.order, DisarmVote) and event.power != view.reader
 
     def with_own_vote(state: State) -> State:
         talks = state.slice(Talks)
         own = {power: vote for power, vote in talks.votes.items() if power == view.reader}
         return state if own == talks.votes else state.with_slice(talks.but(votes=own))
 
-    events = tuple(event for phase, told in _by_phase(view) for event in told if not is_secret(event, phase))
+    events = tuple(event for event in view.events if not is_secret(event))
     before, state = with_own_vote(view.before), with_own_vote(view.state)
     if before is view.before and state is view.state and len(events) == len(view.events):
         return view

@@ -2,6 +2,7 @@
 
 import re
 from datetime import UTC, datetime
+from difflib import unified_diff
 
 import pytest
 
@@ -45,9 +46,18 @@ def test_a_game_through_a_blast_and_its_fallout(install, mix):
     assert (club.status()["dark"], club.status()["destroyed"]) == ([], ["BER"])
 
 
+def test_the_rules_can_be_had_by_mail(install):
+    club = Club(install(UNHURRIED))
+    club.start("nuclear")
+    assert "A hit destroys every unit" in club.say("france", "RULES nuclear")
+    assert "A rebel leaves its missiles behind" in club.say("france", "RULES mixes")
+
+
 def test_at_the_end_everyone_sees_all(install):
     club = Club(install(UNHURRIED))
-    club.start(case={"variants": ["nuclear"], "phase": "S1902M", "units": {"GERMANY": ["A MUN"]}, "dark": ["MUN", "SIL"]})
+    club.start(
+        case={"variants": ["nuclear"], "phase": "S1902M", "units": {"GERMANY": ["A MUN"]}, "dark": ["MUN", "SIL"]}
+    )
     assert "SIL" in club.play(germany="A Mun - Sil").to("germany").text
     club.admin("END GAME")
     assert "A MUN - SIL" in club.tick().to("france", "report").text
@@ -108,7 +118,9 @@ Germany: A Ber - Mun
 Fire Nuke Kie at Par
 END
 READY"""
-QUESTIONS = "STATUS\nMAP\nSUMMARY\nHISTORY\nHISTORY 1902\nHISTORY ALL\nWHY Kie\nWHY Mun\nWHY War\nWHY Bur\nWHY Bel F1902M"
+QUESTIONS = (
+    "STATUS\nMAP\nSUMMARY\nHISTORY\nHISTORY 1902\nHISTORY ALL\nWHY Kie\nWHY Mun\nWHY War\nWHY Bur\nWHY Bel F1902M"
+)
 
 
 def all_that_france_and_the_public_get(install, tmp_path, mix, world):
@@ -152,6 +164,5 @@ def test_two_games_that_differ_only_in_the_dark_send_the_same_mails(install, tmp
     assert len(quiet) > 20
     assert [mail for mail in quiet if "onlooker@" in mail and "DISPATCH" in mail]
     assert "into the cloud" in " ".join(quiet)
-    for one, other in zip(quiet, busy, strict=True):
-        assert one.split("\\n") == other.split("\\n")
+    assert not (found := "\n".join(unified_diff(*("\\n".join(mails).split("\\n") for mails in (quiet, busy))))), found
     assert quiet_site == busy_site

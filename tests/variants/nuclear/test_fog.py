@@ -105,7 +105,7 @@ def test_a_trapped_unit_stays_while_onlookers_may_think_that_it_has_a_way_out():
     assert "A POR must leave the board" in told(body, "FRANCE")
 
 
-def test_a_vote_is_secret_until_its_year_is_over():
+def test_a_vote_is_secret_and_its_number_is_published_after_winter():
     body = """Units: none
     Missiles: France NUKE PAR, NUKE PAR
     France orders: Call disarmament; Vote disarm yes 2
