@@ -9,7 +9,7 @@ from gm.judge.view import PUBLIC
 from gm.model.phases import MOVEMENT, RETREATS
 from gm.model.value import Remark, remark
 from gm.service.game.house import Schedule
-from gm.service.game.table import Table, is_heard
+from gm.service.game.table import Table
 from gm.store.games import Absence
 from gm.text.commands.times import Weekly, later
 
@@ -142,7 +142,7 @@ def grace_is_due(table: Table) -> list[str]:
     if table.house.nmr != "grace" or table.turn.graced or hides_lateness(table):
         return []
     if table.is_discreet:  # or the grace would show that a power has units out of sight
-        return [power for power in contenders(table) if not is_heard(table.sheets.get(power))]
+        return [power for power in contenders(table) if power not in table.sheets or not table.sheets[power].is_heard]
     return [power for power in table.unheard if power in table.seats]
 
 

@@ -139,8 +139,8 @@ class Censor:
                 is_secret = self._is_hidden(by) and piece.power != self.reader
                 return event.but(by=None if is_secret else by, strength=None, against=None)
             case Lost(cause=Remark("retreats_clashed", {"province": province})) if province in self.murky:
-                cause = remark("retreat_blocked" if province in self.dark else "retreats_clashed", province=province)
-                return event.but(cause=cause)
+                code = "retreat_blocked" if province in self.dark else "retreats_clashed"
+                return event.but(cause=remark(code, province=province))
         return event
 
     def _missile(self, missile: Missile | None) -> Missile | None:

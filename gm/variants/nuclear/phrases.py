@@ -30,7 +30,7 @@ class Load(NamedTuple):
     """Missiles as an order names them."""
 
     kinds: tuple[Warhead, ...]
-    count: int = 1  # a plural with no number is ALL
+    number: int = 1  # a plural with no number is ALL
 
     def kind(self, writer: Writer, province: str | None = None) -> Warhead:
         """For "missile", the only kind that the writer has there."""
@@ -41,7 +41,7 @@ class Load(NamedTuple):
         return kinds[0]
 
     def out_of(self, there: int) -> int:
-        return self.count if self.count < ALL else max(1, there)
+        return self.number if self.number < ALL else max(1, there)
 
 
 MissileDeed = Callable[[Load, str], Sequence[Order]]
@@ -51,7 +51,7 @@ MissileDeed = Callable[[Load, str], Sequence[Order]]
 def load(writer: Writer, amount: int | None, named: Load) -> Load:
     if amount == 0:
         raise Refusal("nuclear_none_named")
-    return named._replace(count=amount) if amount else named
+    return named._replace(number=amount) if amount else named
 
 
 # With a unit's order
@@ -218,7 +218,7 @@ def in_favour(writer: Writer, amount: int | None, *places: Place) -> Order:
     return DisarmVote(min(amount or len(places) or 1, ALL), tuple(place.province for place in places))
 
 
-PHRASES: dict[str, Callable[..., Any]] = {
+_CONSTANTS: dict[str, Callable[..., Any]] = {
     "nuke": lambda writer: Load((NUKE,)),
     "scud": lambda writer: Load((SCUD,)),
     "nukes": lambda writer: Load((NUKE,), ALL),
@@ -231,7 +231,9 @@ PHRASES: dict[str, Callable[..., Any]] = {
     "disarm_vote": lambda writer, vote: vote,
     "vote_for": lambda writer: DisarmVote(1),
     "opposed": lambda writer: DisarmVote(0),
-} | {
+}
+
+PHRASES = _CONSTANTS | {
     phrase.__name__: phrase
     for phrase in (
         *(load, carry, laden_move, launch, stray, also, addressed, fired_at, fired_from, missile_holds, fire, fire_at),
