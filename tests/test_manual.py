@@ -1,14 +1,20 @@
-"""The examples in the pages on the API, cases and orders."""
+"""The examples in the README and in the pages on getting started, the API, cases and orders."""
 
 import doctest
 import json
 import re
+import shlex
 
 import pytest
 from typer.testing import CliRunner
 
 from gm import Game, GmError
 from gm.cli import app
+from gm.judge.view import PUBLIC, view_of
+from gm.variants import rules_for
+from gm.zine.report import render_text
+from gm.zine.words import Words
+from tests import selfplay, servers
 from tests.shared import ROOT
 
 DOCS = ROOT / "docs"
@@ -51,3 +57,35 @@ def test_orders_that_are_queried(typed):
     reading = Game().order("France", typed)
     assert not reading.orders
     assert any(verdict.errors for verdict in reading.verdicts)
+
+
+def test_the_readmes_report_is_the_demos():
+    excerpt = re.search(r"```text\n(.*?)```", PAGES[0].read_text(encoding="utf-8"), re.DOTALL)[1]
+    rules = rules_for(["lightning"], seed="4", mailed=True)
+    result = next(result for result in selfplay.play(rules) if str(result.before.phase) == "F1902M")
+    assert excerpt in render_text(Words(), rules, view_of(rules, result, PUBLIC))
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_every_link_leads_somewhere(page):
+    links = re.findall(r"(?:\]\(|src=\")(?!http)([^)\"#]+)", page.read_text(encoding="utf-8"))
+    assert [link for link in links if not (page.parent / link).exists()] == []
+
+
+def test_from_an_empty_mailbox_to_a_running_game(mailbox, authority, tmp_path, monkeypatch, request):
+    smtp = servers.Smtp(authority, "tls").start()
+    request.addfinalizer(smtp.stop)
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("SSL_CERT_FILE", str(authority.ca_file))
+    monkeypatch.setenv("GM_PASSWORD", servers.PASSWORD)
+    page = (DOCS / "start.md").read_text(encoding="utf-8")
+    page = page.replace("imap.example.org", f"{servers.HOST}:{mailbox.server.ports['tls']} --user {mailbox.user}")
+    page = page.replace("smtp.example.org", f"{servers.HOST}:{smtp.port}")
+    for kind, block in re.findall(r"```(\w+)\n(.*?)```", page, re.DOTALL):
+        for number in range(6 if kind == "mail" else 0):
+            mailbox.deliver(f"From: player{number}@example.org\nTo: dip@example.org\n\n{block}".encode())
+        for command in re.findall(r"^ *gm (.*)", block, re.MULTILINE) or ["tick"]:
+            run = CliRunner().invoke(app, shlex.split(command))
+            assert run.exit_code == 0, run.output
+    assert "S1901M, due Friday" in run.output
+    assert len([mail for mail in smtp.mails() if "ORDER FORM" in mail.get_body(("plain",)).get_content()]) == 7
