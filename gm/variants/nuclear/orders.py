@@ -87,7 +87,7 @@ class Scrap(Order, frozen=True):
 
     @property
     def topic(self) -> Hashable:
-        return "scrap", self.missile.kind
+        return "scrap", self.missile
 
 
 class CallTalks(Order, frozen=True):

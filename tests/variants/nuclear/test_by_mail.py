@@ -138,7 +138,7 @@ def all_that_france_and_the_public_get(install, tmp_path, mix, world):
         club.tick(days=1)
         club.pass_deadline()
         if club.phase == "S1903M" != phase:
-            club.admin(world["edit"])
+            assert not club.admin(world["edit"]).problems
             club.mail("france", QUESTIONS)
     site = tmp_path / str(len(world))
     with club.office.reading() as session:
@@ -166,3 +166,11 @@ def test_two_games_that_differ_only_in_the_dark_send_the_same_mails(install, tmp
     assert "into the cloud" in " ".join(quiet)
     assert not (found := "\n".join(unified_diff(*("\\n".join(mails).split("\\n") for mails in (quiet, busy))))), found
     assert quiet_site == busy_site
+
+
+def test_missile_orders_ride_with_the_moves_of_a_two_season_game(install):
+    club = Club(install(UNHURRIED))
+    case = {"phase": "F1902M", "units": {"FRANCE": ["A PAR"]}, "missiles": {"FRANCE": ["SCUD MAR"]}}
+    club.start(case={"variants": ["nuclear"], **case}, rules={"two_season": "yes"})
+    club.play(france="A Par H\nBuild Nuke Par\nDisband Scud Mar")
+    assert club.status()["missiles"] == {"FRANCE": ["NUKE PAR"]}
