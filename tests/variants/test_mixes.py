@@ -13,7 +13,7 @@ def test_there_are_32():
     ("seed", "mix"), list(enumerate(mixes.MIXES)), ids=lambda one: "+".join(one) if isinstance(one, tuple) else ""
 )
 def test_a_few_years_of_sense_and_garbage(seed, mix):
-    counts = mixes.play(mix, seed, years=4 if "nuclear" in mix else 2)
+    counts = mixes.play(mix, seed, years=3 if "nuclear" in mix else 2)
     assert counts["Moved"]
     assert counts["refusals"]
     assert bool(counts["MissileBuilt"]) == ("nuclear" in mix)

@@ -63,7 +63,8 @@ def _phase_of(visit: Visit, writing: Writing) -> Phase:
     if any(verdict.orders for verdict in verdicts(phase)) or (not kind and fits(phase)):
         return phase
     coming = accumulate(table.rules.year, lambda last, _: last.following(table.rules.year), initial=phase)
-    return next((later for later in coming if (later.kind == kind if kind else fits(later))), phase)
+    fitting = [later for later in coming if fits(later)]
+    return next((later for later in fitting if later.kind == kind), fitting[0] if fitting else phase)
 
 
 def _texts(writings: Sequence[Writing]) -> Iterator[Text]:

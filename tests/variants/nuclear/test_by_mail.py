@@ -124,7 +124,7 @@ QUESTIONS = (
 
 
 def all_that_france_and_the_public_get(install, tmp_path, mix, world):
-    club = Club(install(UNHURRIED.replace("false", "true")))
+    club = Club(install(UNHURRIED.replace("false", "true") if len(mix) == 1 else UNHURRIED))
     club.office.fixed_now = datetime(2027, 3, 1, 12, tzinfo=UTC)
     case = {"phase": "F1902M", "units": IN_SIGHT | world["units"], "missiles": world["missiles"], "dark": DARK}
     club.start(case={"variants": mix, **case}, rules={"nmr": "grace"} if len(mix) == 1 else {})
