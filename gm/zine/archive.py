@@ -1,5 +1,6 @@
 """The back issues as a static site."""
 
+import re
 from base64 import b64encode
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -14,6 +15,8 @@ from gm.zine.map.png import FONTS
 from gm.zine.page import Page
 from gm.zine.pictures import NoMap, map_of
 from gm.zine.words import Words
+
+_OURS = re.compile("[SFW][0-9]{4}[A-Z]|end")
 
 
 class Leaf(NamedTuple):
@@ -30,6 +33,7 @@ def write_archive(words: Words, rules: Rules, issues: Sequence[tuple[Issue, View
     fonts = words.render("archive/fonts.svg", fonts=faces)
     faults = []
     (folder / "maps").mkdir(parents=True, exist_ok=True)
+    _clear(folder)
     for index, (name, page) in enumerate(leaves):
         drawn = f"maps/{name}.svg"
         try:
@@ -51,6 +55,13 @@ def _leaves(words: Words, rules: Rules, issues: Sequence[tuple[Issue, View]]) ->
     for index, (issue, view) in enumerate(issues):
         name = str(view.before.phase) if view.events else "end" if index else "start"
         yield Leaf(name, Page(words, rules, view, issue))
+
+
+def _clear(folder: Path) -> None:
+    """A phase that has been rolled back since the last time must not stay on the site."""
+    for path in (*folder.glob("*.html"), *folder.glob("maps/*.svg")):
+        if _OURS.fullmatch(path.stem):
+            path.unlink()
 
 
 def _write(path: Path, text: str) -> None:

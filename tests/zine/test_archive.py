@@ -65,6 +65,14 @@ def test_the_front_page_charts_the_centres_of_each_year(site):
     assert {len(line.attributes["points"].split()) for line in front.css(".graph polyline")} == {3}
 
 
+def test_writing_it_again_takes_away_only_its_own_stale_pages(game, tmp_path):
+    rules, issues = game
+    (tmp_path / "about.html").write_text("The GM's own page")
+    write_archive(WORDS, rules, issues[:3], tmp_path)
+    write_archive(WORDS, rules, issues[:2], tmp_path)
+    assert {path.stem for path in tmp_path.rglob("*.*")} == {"about", "index", "style", "start", "S1901M"}
+
+
 def test_pages_are_written_without_maps_that_fail(game, tmp_path, monkeypatch):
     monkeypatch.setattr(maps, "draw", lambda *_: 1 // 0)
     rules, issues = game
