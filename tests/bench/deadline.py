@@ -1,6 +1,7 @@
 """A deadline with seven reports and their maps, from judging to the Maildir: python -m tests.bench.deadline"""
 
 import json
+import os
 import resource
 import subprocess
 import sys
@@ -55,14 +56,19 @@ def prepare(file, names):
         return club.deadline, maps
 
 
+def cpu_seconds():
+    """With those of any process that has drawn a map and ended."""
+    return sum(os.times()[:4])
+
+
 def measure(file, deadline):
     """In a process of its own, which has drawn and compiled nothing yet."""
     with closing(Office(config.load(file), deadline)) as office:
         outbox = office.config.outbox.path / "new"
         before = set(outbox.iterdir())
-        start, used = time.perf_counter(), time.process_time()
+        start, used = time.perf_counter(), cpu_seconds()
         tick(office)
-        seconds, used = time.perf_counter() - start, time.process_time() - used
+        seconds, used = time.perf_counter() - start, cpu_seconds() - used
         sent = [path.read_bytes() for path in set(outbox.iterdir()) - before]
     reports = [raw for raw in sent if b"X-GM-Kind: report" in raw and b"image/png" in raw]
     peak = max(resource.getrusage(who).ru_maxrss for who in (resource.RUSAGE_SELF, resource.RUSAGE_CHILDREN))
