@@ -12,8 +12,8 @@ from gm.text.writer import Place, Writer
 from gm.variants.nuclear.blasts import laying_waste
 from gm.variants.nuclear.custody import settle
 from gm.variants.nuclear.fallout import YEARS, clouded, clouds, lifting, years_after
+from gm.variants.nuclear.loads import Load
 from gm.variants.nuclear.missiles import SCUD, Missile, MissileBuilt, destroying, missiles, restocked
-from gm.variants.nuclear.phrases import Load
 
 LONGEST_FALLOUT = 20  # years
 
