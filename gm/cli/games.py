@@ -3,12 +3,15 @@
 import json
 import sys
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from gm.cli.common import open_office
 from gm.errors import GmError
+
+if TYPE_CHECKING:
+    from gm.service.post.office import Office
 
 app = typer.Typer()
 
@@ -23,6 +26,7 @@ def new(
     player: Annotated[list[str] | None, typer.Option(metavar="POWER=ADDRESS", help="A seat; may repeat.")] = None,
     deadline: Annotated[str | None, typer.Option(metavar="TIME", help="The first deadline.")] = None,
     case: Annotated[Path | None, typer.Option("--from", metavar="FILE", help="Start where a case ends.")] = None,
+    seed: Annotated[str, typer.Option(metavar="TEXT", help="Fix all chance, for a rehearsal. Else it is random.")] = "",
 ) -> None:
     """Create a game. With all its seats taken it starts at once."""
     from gm.service.game.setup import Setup, set_up
@@ -34,6 +38,7 @@ def new(
         _pairs(player, "--player", "France=ann@example.org"),
         deadline,
         _text_of(case) if case else None,
+        seed,
     )
     with open_office() as office, office.transaction() as session:
         said = set_up(office, session, setup)
@@ -49,8 +54,11 @@ def admin(
     from gm.service import desk
 
     lines = [line for command in commands for line in command.splitlines() or [""]]
-    with open_office() as office, office.transaction() as session:
-        answer = desk.admin(office, session, game, lines)
+    with open_office() as office:
+        if desk.judges(lines):
+            _catch_up(office)
+        with office.transaction() as session:
+            answer = desk.admin(office, session, game, lines)
     if answer.text.strip():
         print(answer.text, end="", file=sys.stderr if answer.problems else sys.stdout)
     if answer.problems:
@@ -90,6 +98,17 @@ def export(game: GameName) -> None:
     print(json.dumps(case))
     if not is_exact:
         print("gm: a rule was changed during this game and the case has its present value", file=sys.stderr)
+
+
+def _catch_up(office: "Office") -> None:
+    """Orders that have reached the mailbox count. But a dead server must not stop a GM."""
+    from gm.mail.transport import MailError
+    from gm.service.post.round import catch_up
+
+    try:
+        catch_up(office)
+    except MailError as error:
+        print(f"gm: any orders that wait in the inbox are left out: {error}", file=sys.stderr)
 
 
 def _pairs(given: list[str] | None, option: str, example: str) -> list[tuple[str, str]]:

@@ -56,6 +56,11 @@ def admin(office: Office, session: Session, game: str | None, lines: Sequence[st
     return receipts.in_words(visit)
 
 
+def judges(lines: Sequence[str]) -> bool:
+    """Whether a GM's lines would adjudicate the orders on file."""
+    return any(isinstance(entry, Command) and entry.verb in ("process", "predict") for entry in read_script(lines))
+
+
 def _headless(entry: Entry) -> Entry:
     """The lines that say who is writing have no meaning there."""
     return Text(entry.line) if isinstance(entry, Command) and entry.verb in ("signon", "signoff", "game") else entry

@@ -96,3 +96,11 @@ def tick(office: Office, stopping: Callable[[], bool] = lambda: False) -> None:
     with closing(Round(office, stopping=stopping)) as round_:
         if faults := round_.run():
             raise MailError("; ".join(faults.values()))
+
+
+def catch_up(office: Office) -> None:
+    """Fetch and handle all mail. No deadline is judged and nothing is sent."""
+    with lock(office.config.database, "round"), closing(open_inbox(office.config.inbox)) as inbox:
+        intake.collect(office, inbox)
+        while sorting.handle_next(office):
+            pass
