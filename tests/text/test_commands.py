@@ -27,6 +27,12 @@ def verbs(text):
         ("Draw?\nWait until you see this\nStatus?", ["text", "text", "status"]),
         ("I have thought about it for a long time and I am not going to\nresign.", ["text", "text"]),
         ("BROADCAST\nRESIGN\nPRESS TO F\nhi\nend press\nREADY", ["broadcast", "press", "ready"]),
+        ("*READY*\nYes, confirm\nDraw please\nReady, thanks!", ["ready", "confirm", "draw", "ready"]),
+        ("Clear, thanks\nResign please\nPlease confirm", ["text", "text", "text"]),
+        ("Zine looks great\nA Par H\nBROADCAST TO ALL\nhi\nENDPRESS", ["text", "text", "broadcast"]),
+        ("Fine\nA Par H\nPress England\nhi\nENDPRESS", ["text", "text", "press"]),
+        ("BROADCAST\nhi\nEND\nREADY", ["broadcast", "ready"]),
+        ("BROADCAST\nThe\nEND\nREADY\nENDPRESS", ["broadcast"]),
     ],
 )
 def test_commands_are_told_from_chat(text, expected):
@@ -53,10 +59,12 @@ def test_moments(text, expected):
 
 
 def test_lengths_periods_and_weekly_times():
-    assert [read_length(text) for text in ("36h", "1 day, 12 hours")] == [timedelta(hours=36)] * 2
+    assert [read_length(text) for text in ("48h", "1 day, 24 hours", "two days")] == [timedelta(hours=48)] * 3
     assert [read_length(text) for text in ("", "0 days", "-2 days", "2 months", "999 weeks")] == [None] * 5
     assert read_period("until Friday", NOW, LONDON) == (NOW, datetime(2030, 6, 7, 22, 59, tzinfo=UTC))
     assert read_period("from 28 Dec to 2 Jan", NOW, LONDON)[1].year == 2031
+    for text in "2030-07-01T00:00Z 2030-07-03T00:00+00:00", "2030-07-01 01:00..2030-07-03 01:00":
+        assert read_period(text, NOW, LONDON) == (datetime(2030, 7, 1, tzinfo=UTC), datetime(2030, 7, 3, tzinfo=UTC))
     assert read_weekly("Tuesdays and Saturdays at 9am")[0].days == {1, 5}
 
 
@@ -68,6 +76,9 @@ def test_lengths_periods_and_weekly_times():
         ("W1901", "W1901A"),
         ("Fall 1901 retreats", "F1901R"),
         ("Winter 1901, builds", "W1901A"),
+        ("Fall 1901 retreat phase", "F1901R"),
+        ("Fall 1901 retreats (F1901R)", "F1901R"),
+        ("Spring 1901 quakes", "S1901Q"),
     ],
 )
 def test_phases(text, code):
@@ -76,8 +87,9 @@ def test_phases(text, code):
 
 def test_lists_of_powers():
     assert powers_named(["EI", "and", "ger", "GM", "England"]) == ["ENGLAND", "ITALY", "GERMANY", "MASTER"]
-    with pytest.raises(Refusal):
-        powers_named(["Fr"])
+    for words in ["Fr"], ["England", "re", "France"]:
+        with pytest.raises(Refusal):
+            powers_named(words)
 
 
 def test_a_password_is_masked_wherever_it_stands():

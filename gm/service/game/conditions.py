@@ -63,7 +63,7 @@ class Outlook:
     def _names(self, fact: Fact) -> tuple[str, str]:
         """A province, and with it a power or, for a move, its destination."""
         if fact.place:
-            mine = fact.subject.lower() in ("i", "we")
+            mine = fact.subject.lower() in ("i", "we", "me", "us")
             return province_named(fact.place), self.power if mine else power_named(fact.subject)
         text = _UNIT.sub("", fact.subject).replace(")", " ").strip()
         for cut in _TO.finditer(text) if fact.kind in ("succeeds", "fails") else ():

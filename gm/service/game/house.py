@@ -119,7 +119,14 @@ RULES: dict[str, Callable[[str], object]] = {
     "listed": _yes_or_no,
 }
 
-_OTHER_NAMES = {"timezone": "zone", "gunboat": "anonymous", "adjustments": "builds", "schedule": "moves"}
+_OTHER_NAMES = {
+    **dict.fromkeys(("deadline", "deadlines", "interval", "schedule", "movement"), "moves"),
+    **dict.fromkeys(("lastyear", "end_year"), "last_year"),
+    "timezone": "zone",
+    "gunboat": "anonymous",
+    "adjustments": "builds",
+    "reminders": "reminder",
+}
 
 
 def rule_named(text: str) -> str | None:

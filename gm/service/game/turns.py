@@ -6,7 +6,7 @@ from gm.judge.duties import waiting_on
 from gm.model import codec
 from gm.model.phases import Phase
 from gm.model.state import State
-from gm.model.value import Refusal, remark
+from gm.model.value import Refusal, Remark, remark
 from gm.service.game import clock, sheets
 from gm.service.game.table import Table, reader_of
 from gm.store.games import Position, Sheet, Turn
@@ -40,13 +40,25 @@ def edit(table: Table, line: str) -> None:
         if not (was_discreet or table.is_discreet):
             table.tell([member], remark("news_edit", line=line))
         elif (now := table.view(reader_of(member)).state).but(next_id=seen.next_id) != seen:
-            came = tuple(piece for piece in now.all_pieces if piece not in seen.all_pieces)
-            gone = tuple(piece for piece in seen.all_pieces if piece not in now.all_pieces)
-            table.tell([member], remark("news_edit_seen", came=came, gone=gone))
+            table.tell([member], _difference(seen, now))
     for power, seat in table.seats.items():
         if lost := tuple(order for order in orders[power] if order not in table.orders(power)):
             table.tell([seat], remark("news_orders_void", orders=lost))
     clock.reschedule(table)
+
+
+def _difference(seen: State, now: State) -> Remark:
+    """An edit, told from a reader's two views, as its line might name what they cannot see."""
+    old, new = ({(a, b) for a, near in state.board.neighbours.items() for b in near if a < b} for state in (seen, now))
+    centres = sorted({centre for centre, _ in seen.centres.items() ^ now.centres.items()})
+    return remark(
+        "news_edit_seen",
+        came=tuple(piece for piece in now.all_pieces if piece not in seen.all_pieces),
+        gone=tuple(piece for piece in seen.all_pieces if piece not in now.all_pieces),
+        joined=tuple(sorted(new - old)),
+        parted=tuple(sorted(old - new)),
+        owners=tuple((centre, now.centres.get(centre)) for centre in centres),
+    )
 
 
 def roll_back(table: Table, phase: Phase) -> list[str] | None:

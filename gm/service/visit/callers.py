@@ -56,19 +56,19 @@ class Door:
         if (command.emphatic and is_signon) or self.sender in self.office.config.masters:
             return True
         name = command.argument[is_signon:]
-        return command.well_formed and (command.line.startswith("GAME") or self._table(name) is not None)
+        return command.well_formed and (command.line.startswith("GAME") or self.table(name) is not None)
 
     def caller(self, heading: Command | None, entries: Sequence[Entry]) -> Caller:
         """The writer of the lines under a SIGNON, under a GAME, or under neither."""
         keyed = self._by_key()
         if heading is None:
             named = next((entry.argument for entry in _commands(entries) if entry.verb == "leave"), "")
-            return keyed or self._by_address(self._table(named), entries)
+            return keyed or self._by_address(self.table(named), entries)
         if not heading.well_formed:
             return self._as(None, doubt=remark("desk_form", verb=heading.verb))
         if heading.verb == "signon":
             return self._by_password(heading, keyed)
-        table = self._table(heading.argument)
+        table = self.table(heading.argument)
         if table is None:
             return self._as(None, doubt=remark("desk_no_game", name=heading.argument))
         if keyed and keyed.table and keyed.table.game is table.game:
@@ -89,7 +89,7 @@ class Door:
         is_master = address in self.office.config.masters and (member is None or member.role == "master")
         return Caller(address, proof, is_master, table if member else None, member, key, doubt)
 
-    def _table(self, name: str) -> Table | None:
+    def table(self, name: str) -> Table | None:
         return Table.find(self.office, self.session, name) if name else None
 
     def _by_key(self) -> Caller | None:
@@ -115,7 +115,7 @@ class Door:
 
     def _by_password(self, signon: Command, keyed: Caller | None) -> Caller:
         """Whatever is wrong, a stranger gets the same answer. Guesses from elsewhere cannot lock the owner out."""
-        initial, table = signon.argument[0].upper(), self._table(signon.argument[1:])
+        initial, table = signon.argument[0].upper(), self.table(signon.argument[1:])
         members = [
             member
             for member in (table.members if table else ())

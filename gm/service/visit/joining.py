@@ -168,10 +168,7 @@ def set_address(visit: Visit, command: Command) -> None:
 def set_absence(visit: Visit, command: Command) -> None:
     table, member, session = visit.table, visit.seat, visit.session
     if command.argument.lower() in ("none", "cancel", "off", "no"):
-        session.execute(delete(Absence).filter_by(member_id=member.id).where(Absence.since > visit.now))
-        for absence in session.scalars(select(Absence).filter_by(member_id=member.id).where(Absence.until > visit.now)):
-            absence.until = visit.now
-        visit.say("desk_present")
+        _cancel_absences(visit, member)
         return
     period = read_period(command.argument, visit.now, table.house.clock)
     if period is None:
@@ -186,3 +183,12 @@ def set_absence(visit: Visit, command: Command) -> None:
     if table.game.deadline and (clear := clock.clear_of_absences(table, table.game.deadline)) != table.game.deadline:
         clock.move_deadline(table, clear, remark("news_absence"))
     visit.say("desk_absent", since=table.local(since), until=table.local(until))
+
+
+def _cancel_absences(visit: Visit, member: Member) -> None:
+    """The days before the present deadline stay spent, or one could book and cancel to put it back without end."""
+    session, edge = visit.session, max(visit.now, visit.table.game.deadline or visit.now) - timedelta(seconds=1)
+    session.execute(delete(Absence).filter_by(member_id=member.id).where(Absence.since > edge))
+    for absence in session.scalars(select(Absence).filter_by(member_id=member.id).where(Absence.until > edge)):
+        absence.until = edge
+    visit.say("desk_present")

@@ -14,12 +14,13 @@ from gm.service.visit.answer import Answer
 from gm.service.visit.callers import Door
 from gm.service.visit.verbs import VERBS
 from gm.service.visit.visit import Visit
-from gm.text.commands.lines import Command, passwords_in
+from gm.text.commands.lines import Command, passwords_in, read_line
 from gm.text.commands.script import Entry, Text, read_script
 from gm.text.orders import is_order
 from gm.variants import rules_for
 
 HEADINGS = ("signon", "game")
+IN_SUBJECT = ("help", "list", "rules", "join", "watch", "practice")
 MOST_PARTS = 5  # under such headings, in one mail
 MOST_PASSWORDS = 20
 
@@ -30,7 +31,7 @@ Part = tuple[Command | None, list[Entry], list[str]]
 def handle(door: Door, message: Message, text: NewText) -> list[Visit]:
     typed = (word for line in text.lines for word in passwords_in(line) if len(word) >= passwords.SHORTEST)
     secrets = list(dict.fromkeys(typed))[:MOST_PASSWORDS]
-    parts, visits = _parts(door, read_script(text.lines)), []
+    parts, visits = _parts(door, _with_subject(door, read_script(text.lines))), []
     for number, (heading, entries, ignored) in enumerate(parts[:MOST_PARTS], 1):
         caller = replace(door.caller(heading, entries), passwords=secrets)
         visit = Visit(door.office, door.session, caller, door.arrived_at)
@@ -55,6 +56,19 @@ def handle(door: Door, message: Message, text: NewText) -> list[Visit]:
     return visits
 
 
+def _with_subject(door: Door, entries: list[Entry]) -> list[Entry]:
+    """A newcomer may ask in the subject. It counts when the text asks for nothing."""
+    command = read_line(door.subject)
+    if not (command and command.well_formed and command.verb in IN_SUBJECT):
+        return entries
+    is_meant = command.emphatic or not command.arguments or door.table(command.argument) is not None
+    return [command, *entries] if is_meant and _is_chat(entries) else entries
+
+
+def _is_chat(entries: list[Entry]) -> bool:
+    return all(isinstance(entry, Text) and not is_order(rules_for(), entry.line) for entry in entries)
+
+
 def _parts(door: Door, entries: list[Entry]) -> list[Part]:
     parts: list[Part] = [(None, [], [])]
     has_signed_off = False
@@ -70,7 +84,7 @@ def _parts(door: Door, entries: list[Entry]) -> list[Part]:
         else:
             parts[-1][1].append(Text(entry.line) if verb in HEADINGS else entry)
     greeting = parts[0][1]
-    if parts[1:] and all(isinstance(entry, Text) and not is_order(rules_for(), entry.line) for entry in greeting):
+    if parts[1:] and _is_chat(greeting):
         parts[1][2].extend(entry.line for entry in greeting)
         return parts[1:]
     return parts

@@ -112,7 +112,7 @@ def _refuse(visit: Visit, command: Command, refusal: Refusal) -> None:
     more += [remark("desk_unclosed_block")] if command.body and not command.closed else []
     visit.answer.refuse(command.line, refusal.remark, *more)
     visit.is_lost |= command.verb == "phase"
-    visit.is_barred |= command.verb == "become"
+    visit.is_barred |= command.verb == "become" and (command.emphatic or visit.caller.is_master)
     if command.verb == "create" and visit.caller.is_master:
         visit.enter(None, None)  # the lines after it must not reach another game
 

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from functools import partial
 from itertools import accumulate
 from typing import Literal
 
@@ -33,9 +34,12 @@ def file_pending(visit: Visit) -> None:
 
 
 def pass_over(visit: Visit, text: Text) -> None:
-    """Chat is no error, unless it is so like a command that it was probably meant as one."""
-    if text.resembles and (len(text.line.split()) <= SHORT or not visit.caller.address):
+    """Chat is no error. But a line that is very like a command may have been meant as one, and a GM's surely was."""
+    is_short = len(text.line.split()) <= SHORT
+    if text.resembles and (not visit.caller.address or (is_short and visit.caller.is_master)):
         visit.answer.refuse(text.line, remark("desk_form", verb=text.resembles))
+    elif text.resembles and is_short:
+        visit.answer.caution(text.line, remark("desk_taken_for_chat", verb=text.resembles))
     elif (meant := keywords_close_to(text.line)) or not visit.caller.address:
         visit.answer.refuse(text.line, remark("desk_no_command", meant=meant))
     elif visit.caller.is_master and text.line.split()[0].isupper() and len(text.line.split()[0]) > SHORT:
@@ -77,7 +81,7 @@ def _texts(writings: Sequence[Writing]) -> Iterator[Text]:
 
 def _file_now(visit: Visit, phase: Phase, batch: list[Writing]) -> None:
     table, power, answer = visit.table, visit.own_power, visit.answer
-    lines = list(Outlook(table, power).lines(batch, lambda line, refusal: answer.refuse(line, refusal.remark)))
+    lines = list(Outlook(table, power).lines(batch, partial(_refuse_block, visit)))
     try:
         visit.check_in_time()
     except Refusal as late:
@@ -96,6 +100,10 @@ def _file_now(visit: Visit, phase: Phase, batch: list[Writing]) -> None:
     if not all(verdict.chat for verdict in reading.verdicts):
         visit.show_orders()
         clock.reschedule(table)
+
+
+def _refuse_block(visit: Visit, line: str, refusal: Refusal) -> None:
+    visit.answer.refuse(line, refusal.remark, remark("desk_block_unused"))
 
 
 def _note(visit: Visit, batch: list[Writing], verdicts: Sequence[Verdict]) -> None:
@@ -137,7 +145,7 @@ def _sound(visit: Visit, writings: Sequence[Writing], outlook: Outlook) -> tuple
         try:
             condition = outlook.checked(writing)
         except Refusal as refusal:
-            visit.answer.refuse(writing.line, refusal.remark)
+            _refuse_block(visit, writing.line, refusal)
         else:
             then, otherwise = (_sound(visit, part, outlook) for part in (writing.then, writing.otherwise))
             kept.append(Conditional(condition, then, otherwise, writing.line, closed=True))

@@ -1,6 +1,7 @@
 """The GM's commands."""
 
 from gm.judge.view import MASTER, view_of
+from gm.model.phases import MOVEMENT
 from gm.model.value import Refusal, remark
 from gm.service.game import clock, endings, founding, judging, seats, turns
 from gm.service.visit.joining import read_address
@@ -8,7 +9,7 @@ from gm.service.visit.ordering import read_phase
 from gm.service.visit.visit import Visit, refusing
 from gm.store.games import Member
 from gm.text.commands.lines import Command
-from gm.text.commands.times import later, read_length, read_moment
+from gm.text.commands.times import is_repeated, later, read_length, read_moment
 from gm.text.names import power_named
 from gm.zine.report import Issue, render_text
 
@@ -21,7 +22,11 @@ def create(visit: Visit, command: Command) -> None:
 
 
 def set_rule(visit: Visit, command: Command) -> None:
-    table, (key, text) = visit.table, command.arguments
+    _set_rule(visit, *command.arguments)
+
+
+def _set_rule(visit: Visit, key: str, text: str) -> None:
+    table = visit.table
     with refusing():
         name = founding.set_rule(table, key, text)
     if table.is_live:
@@ -31,7 +36,15 @@ def set_rule(visit: Visit, command: Command) -> None:
 
 
 def set_deadline(visit: Visit, command: Command) -> None:
+    """A time in every week becomes the rule for moves too."""
     table = visit.table
+    if is_repeated(command.argument):
+        _set_rule(visit, "moves", command.argument)
+        if table.is_live and table.state.phase.kind == MOVEMENT:
+            clock.start_phase(table)
+            table.tell(table.audience, remark("news_deadline"))
+            visit.say("desk_deadline", deadline=table.deadline)
+        return
     usual = table.deadline.time() if table.deadline else None
     deadline = read_moment(command.argument, visit.now, table.house.clock, usual)
     if deadline is None:

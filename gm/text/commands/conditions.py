@@ -47,5 +47,7 @@ def _condition(tree: Tree[Token]) -> Condition:
     if tree.data != "test":
         return Join(str(tree.data), tuple(map(_condition, branches)))
     *denied, kind = (child.type.lower() for child in tree.children if isinstance(child, Token))
+    if kind.endswith("_passive"):
+        kind, branches = kind.removesuffix("_passive"), branches[::-1]
     fact = Fact(kind, *(" ".join(map(str, words.children)) for words in branches))
     return Join("none_of", (fact,)) if denied else fact

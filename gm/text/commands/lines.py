@@ -16,6 +16,8 @@ LONGEST = 500  # characters in a command
 MASK = "********"
 
 _DRESSING = re.compile(r"^(?:[-*•]|\d{1,2}[.)])\s+")
+_BOLD = re.compile(r"\*+(\w[^*]*)\*+")  # as the plain part of a styled mail shows it
+_COURTESY = re.compile(r"[\s,.!-]+(?:please|pls|thanks|thank you)[\s.!?]*$", re.IGNORECASE)
 _WITH_PASSWORD = re.compile(r"(\bset\s+password\b\W*?\s*|(?:\bsignon|^\W*sign on)\s+\S+\s+)(\S.*)", re.IGNORECASE)
 _SHORTEST_SLIP = 4  # letters; a shorter word in capitals is more likely a province or initials
 _QUESTIONS = ("help", "why", "status", "map", "rules")
@@ -23,6 +25,7 @@ _RIDERS = {
     ADJUSTMENTS: re.compile(r"^(?:build|remove|waive)\b", re.IGNORECASE),
     RETREATS: re.compile(r"\b(?:retreats?|disbands?)\b|\sr\s", re.IGNORECASE),
 }
+_TAKES_COURTESY = ("confirm", "ready", "wait", "draw", "help", "list", "status", "map", "join", "extend", "pause")
 _NEVER_CHAT = ("set_", "rollback", "nodraw", "endpress")
 
 
@@ -54,9 +57,7 @@ def parser() -> Lark:
 
 def read_line(line: str) -> Command | None:
     """The command that the line's first word begins, well formed or not."""
-    text = _DRESSING.sub("", line.strip()[: LONGEST + 1])
-    if not _WITH_PASSWORD.match(text):
-        text = text.rstrip(".!?:; " if text.lower().startswith(_QUESTIONS) else ".!:; ")
+    text = _undressed(line)
     reading = parser().parse_interactive(text, start="command")
     tokens: list[Token] = []
     try:
@@ -73,6 +74,17 @@ def read_line(line: str) -> Command | None:
     lead = line.partition(":")[2].strip() if any(token.type == "COLON" for token in rest) else ""
     well_formed = well_formed and (len(text) <= LONGEST or bool(lead))
     return Command(keyword.type.lower(), arguments, line.strip(), well_formed, _is_emphatic(keyword, text), lead)
+
+
+def _undressed(line: str) -> str:
+    """Without a bullet, bold type, punctuation or thanks. "Clear, thanks" is no command, and a password is exact."""
+    text = _DRESSING.sub("", line.strip()[: LONGEST + 1])
+    if _WITH_PASSWORD.match(text):
+        return text
+    text = _BOLD.sub(r"\1", text)
+    if any(word in _TAKES_COURTESY for word in re.findall(r"\w+", text.lower())[:2]):
+        text = _COURTESY.sub("", text)
+    return text.rstrip(".!?:; " if text.lower().startswith(_QUESTIONS) else ".!:; ")
 
 
 def _is_emphatic(keyword: Token, text: str) -> bool:

@@ -1,6 +1,6 @@
 """Reads a list of powers: by name, or as a run of initials as on the classic judges."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 
 from gm.model.powers import POWERS
 from gm.model.value import Refusal
@@ -10,12 +10,14 @@ from gm.text.names import power_named
 _INITIALS = {name[0]: name for name in (*POWERS, MASTER)}
 
 
-def powers_named(words: Iterable[str]) -> list[str]:
+def powers_named(words: Sequence[str]) -> list[str]:
     """In the order given. The GM counts as one, under the name MASTER."""
-    return list(dict.fromkeys(power for word in words if word.lower() != "and" for power in _named(word)))
+    named = (_named(word, number == 0) for number, word in enumerate(words) if word.lower() != "and")
+    return list(dict.fromkeys(power for powers in named for power in powers))
 
 
-def _named(word: str) -> list[str]:
+def _named(word: str, is_first: bool) -> list[str]:
+    """Only the first word can be a run of initials: the "re" of "England re France" is not Russia and England."""
     letters = word.upper()
     if letters in ("GM", "MASTER", "GAMESMASTER"):
         return [MASTER]
@@ -24,6 +26,6 @@ def _named(word: str) -> list[str]:
     except Refusal:
         # "It" and "Fr" are more likely one power cut short than two, and press must not go astray.
         is_initials = set(letters) <= set(_INITIALS) and len(set(letters)) == len(letters) and not word.istitle()
-        if not (is_initials or letters == "M"):
+        if not ((is_initials and is_first) or letters == "M"):
             raise
     return [_INITIALS[letter] for letter in letters]

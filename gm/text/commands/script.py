@@ -3,11 +3,13 @@
 Many keywords are everyday words, so a line counts as a command only when chat would not be written that way.
 """
 
+from bisect import bisect_left
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from gm.text.commands.conditions import Condition, read_condition
 from gm.text.commands.lines import Command, read_line
+from gm.text.names import close_to
 
 PRESS_VERBS = frozenset({"press", "broadcast", "zine", "statement", "editorial"})
 DEEPEST = 8  # IF blocks, one inside another
@@ -55,9 +57,18 @@ def lines_of(entries: Sequence[Entry]) -> list[str]:
         lines += entry.lines
         if isinstance(entry, Command) and entry.verb == "try" and entry.well_formed:
             lines.append("END")
-        elif isinstance(entry, Command) and entry.verb in PRESS_VERBS and entry.closed:
-            lines.append("ENDPRESS")
+        elif isinstance(entry, Command) and entry.verb in PRESS_VERBS:
+            lines.append("ENDPRESS" if entry.closed else "END")
     return lines
+
+
+def _ends_press(command: Command | None) -> bool:
+    """New press or SIGNOFF ends press too, so that nobody gets what is another's."""
+    if command is None:
+        return False
+    if command.verb in PRESS_VERBS:
+        return command.emphatic or (command.well_formed and not command.arguments)
+    return command.well_formed and command.verb in ("endpress", "signoff")
 
 
 class _Reader:
@@ -66,6 +77,7 @@ class _Reader:
         self.at = 0
         self.commands = [self._command(number) for number in range(len(lines))]
         self.last = {command.verb: n for n, command in enumerate(self.commands) if command and command.well_formed}
+        self.press_ends = [n for n, command in enumerate(self.commands) if _ends_press(command)]
 
     def _command(self, number: int) -> Command | None:
         line = self.lines[number]
@@ -84,7 +96,7 @@ class _Reader:
         return entries
 
     def _entry(self) -> Entry:
-        command = self.commands[self.at]
+        command = self.commands[self.at] or self._misspelt_press()
         if command is None or command.verb == "if" or not self._is_meant(command):
             entry = self._order(0)
             stray = isinstance(entry, Text) and command and command.verb == "if" and command.emphatic
@@ -100,9 +112,17 @@ class _Reader:
     def _is_meant(self, command: Command) -> bool:
         if command.emphatic:
             return True
-        if command.verb in ("press", "zine") and command.arguments:
-            return command.well_formed and self._follows("endpress")
+        if command.verb in PRESS_VERBS and (command.arguments or not command.well_formed):
+            return self._press_end(self.at + 1)[1]
         return command.well_formed
+
+    def _misspelt_press(self) -> Command | None:
+        """With an ENDPRESS below it, what lies between is a message all the same, and must not be taken for orders."""
+        line = self.lines[self.at].strip()
+        first, *rest = line.split()
+        opens = (first.isupper() or rest[:1] == ["to"]) and self._press_end(self.at + 1)[1]
+        verbs = close_to(first.lower(), sorted(PRESS_VERBS)) if opens else []
+        return Command(verbs[0], (), line, well_formed=False) if verbs else None
 
     def _follows(self, verb: str) -> bool:
         return self.last.get(verb, -1) > self.at
@@ -114,18 +134,21 @@ class _Reader:
         return found
 
     def _press(self, opening: Command) -> Command:
-        """Press runs to ENDPRESS. New press or SIGNOFF ends it too, so that nobody gets what is another's."""
-        start = self.at
-        while self.at < len(self.lines) and not self._ends_press(self.commands[self.at]):
+        """Press runs to ENDPRESS. If it has none, an END stops it, but does not close it: that may be an IF's."""
+        (end, closed), body = self._press_end(self.at), []
+        while self.at < end and (closed or not self._take("end")):
+            body.append(self.lines[self.at])
             self.at += 1
-        return replace(opening, body=tuple(self.lines[start : self.at]), closed=self._take("endpress"))
+        self.at += closed
+        return replace(opening, body=tuple(body), closed=closed)
 
-    def _ends_press(self, command: Command | None) -> bool:
-        if command is None:
-            return False
-        if command.verb in PRESS_VERBS:
-            return command.emphatic or (command.well_formed and not command.arguments)
-        return command.well_formed and command.verb in ("endpress", "signoff")
+    def _press_end(self, start: int) -> tuple[int, bool]:
+        """The line before which press that begins there must stop, and whether that is an ENDPRESS."""
+        index = bisect_left(self.press_ends, start)
+        if index == len(self.press_ends):
+            return len(self.lines), False
+        command = self.commands[self.press_ends[index]]
+        return self.press_ends[index], command is not None and command.verb == "endpress"
 
     def _orders(self, depth: int) -> tuple[Text | Conditional, ...]:
         """The lines up to the next command."""

@@ -12,7 +12,12 @@ LONGEST = timedelta(days=366)
 YEARS = range(1970, 3000)
 
 _UNITS = {"w": timedelta(weeks=1), "d": timedelta(days=1), "h": timedelta(hours=1), "m": timedelta(minutes=1)}
-_LENGTH = re.compile(r"(\d{1,6}|an? )\s*(w(?:eeks?)?|d(?:ays?)?|h(?:ours?|rs?)?|m(?:in(?:ute)?s?)?)(?![a-z])[\s,]*")
+_SPELT = {"a": 1, "an": 1, "one": 1, "two": 2, "three": 3, "four": 4, "five": 5, "six": 6, "seven": 7, "ten": 10}
+_LENGTH = re.compile(
+    rf"(\d{{1,6}}|(?:{'|'.join(_SPELT)})\b)\s*"
+    r"(w(?:eeks?)?|d(?:ays?)?|h(?:ours?|rs?)?|m(?:in(?:ute)?s?)?)(?![a-z])[\s,]*"
+)
+_REPEATED = re.compile(r"days\b|\b(?:every|daily)\b", re.IGNORECASE)
 _CLOCK = re.compile(r"\b(?:(\d{1,2})(?:[:.](\d\d))?\s*([ap]m)|(\d{1,2}):(\d\d))\b")
 _FILLERS = {"at", "and", "on", "every", "of", "the"}
 
@@ -53,7 +58,7 @@ def read_length(text: str) -> timedelta | None:
     text = text.strip().lower()
     if _LENGTH.sub("", text):
         return None
-    parts = (_UNITS[unit[0]] * (int(count) if count.isdigit() else 1) for count, unit in _LENGTH.findall(text))
+    parts = (_UNITS[unit[0]] * (_SPELT.get(count) or int(count)) for count, unit in _LENGTH.findall(text))
     length = sum(parts, timedelta())
     return length if timedelta() < length <= LONGEST else None
 
@@ -67,6 +72,12 @@ def read_weekly(text: str) -> tuple[Weekly, ZoneInfo | None] | None:
         return Weekly(frozenset(range(5 if words == ["weekdays"] else 7)), at), zone
     days = [_weekday(word) for word in words]
     return None if None in days else (Weekly(frozenset(day for day in days if day is not None), at), zone)
+
+
+def is_repeated(text: str) -> bool:
+    """`Fridays 18:00` is a time in every week; `Friday 18:00` may be just the next."""
+    weekly = read_weekly(text)
+    return weekly is not None and (len(weekly[0].days) > 1 or bool(_REPEATED.search(text)))
 
 
 def read_moment(text: str, now: datetime, zone: ZoneInfo, default: time | None = None) -> datetime | None:
@@ -98,7 +109,8 @@ def read_period(text: str, now: datetime, zone: ZoneInfo) -> tuple[datetime, dat
     text = re.sub(r"^(?:from|for)\s+", "", text.strip().lower())
     if length := read_length(text):
         return now, now + length
-    *first, last = re.split(r"(?:^|\s)(?:to|until|till|through|-|–|\.\.)\s|(?<=-\d\d)\s+(?=\d{4}-)", text, maxsplit=1)
+    between = r"(?:^|\s)(?:to|until|till|through|-|–)\s|\s*\.\.\s*|(?<=[\dz])\s+(?=\d{4}-)"
+    *first, last = re.split(between, text, maxsplit=1)
     since = read_moment(first[0], now, zone, time()) if first and first[0] else now
     until = since and read_moment(last, since, zone)
     return (max(since, now), until) if since and until and until > max(since, now) else None

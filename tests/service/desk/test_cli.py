@@ -1,4 +1,5 @@
 import json
+import mailbox
 
 import pytest
 from typer.testing import CliRunner
@@ -57,3 +58,23 @@ def test_bad_input_gives_one_line_and_leaves_no_game(gm, arguments, cause):
     run = gm(*arguments)
     assert run.exit_code == 1 and cause in run.stderr and run.stderr.count("\n") == 1
     assert "no games" in gm("status").stdout
+
+
+def test_process_counts_the_orders_that_wait_in_the_inbox(gm, club, tmp_path):
+    club.start()
+    mail = f"From: france@example.org\nSubject: Re: {club.subjects['france@example.org']}\n\nA Par - Bur\n"
+    mailbox.Maildir(tmp_path / "in").add(mail)
+    assert gm("admin", "demo", "PROCESS S1901M").exit_code == 0
+    assert "A BUR" in club.status()["units"]["FRANCE"] and not list(tmp_path.glob("out/new/*"))
+
+
+def test_process_goes_ahead_with_a_warning_when_the_inbox_cannot_be_read(gm, club, tmp_path):
+    club.start()
+    (tmp_path / "in").write_text("not a folder")
+    run = gm("admin", "demo", "PROCESS S1901M")
+    assert (run.exit_code, club.phase) == (0, "F1901M") and "left out" in run.stderr
+
+
+def test_a_new_game_takes_a_seed_and_other_names_for_its_rules(gm, club):
+    assert gm("new", "demo", "--seed=42", "--rule=deadline=3 days", "--rule=end_year=1905").exit_code == 0
+    assert club.look(lambda table: (table.game.seed, table.house.moves.days, table.house.last_year)) == ("42", 3, 1905)

@@ -123,6 +123,23 @@ def test_no_deadline_falls_in_an_absence_and_absence_is_limited(club):
     assert club.deadline == at("2030-04-08T12:00")
 
 
+def test_cancelling_an_absence_does_not_give_back_the_days_that_moved_the_deadline(club):
+    club.start(case=TWO)
+    club.mail("france", "SET ABSENCE 24 March to 4 April\nSET ABSENCE none")
+    assert "of absence left" in club.say("france", "SET ABSENCE 5 April to 15 April")
+    assert club.deadline == at("2030-04-05T12:00")
+
+
+def test_a_deadline_in_every_week_becomes_the_rule(club):
+    club.start(case=TWO)
+    club.admin("SET DEADLINE Fridays 18:00, Europe/London")
+    assert club.deadline == at("2030-03-22T18:00")
+    club.admin("SET DEADLINE Saturday 9am", "Extend the deadline by two days")
+    assert club.deadline == at("2030-03-25T09:00")
+    club.pass_deadline()
+    assert club.deadline == at("2030-03-29T18:00")
+
+
 def test_after_an_outage_players_get_time_but_not_for_ever(club):
     club.start(case=TWO)
     for is_allowed in True, True, False:
