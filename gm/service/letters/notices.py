@@ -55,6 +55,7 @@ def send_news(table: Table) -> None:
     """One notice for each reader, of whatever no report has carried."""
     for member, news in table.news.items():
         told = [item for number, item in enumerate(news) if item not in news[:number]]
+        told.sort(key=lambda item: item.code != "news_unseated")  # the first makes the subject
         reopened = member.power and not member.departure and any(item.code == "news_rollback" for item in news)
         on_file = standing(table, member.power) if member.power and reopened else None
         write(table, member, "notice", news=told, standing=on_file)

@@ -25,6 +25,7 @@ MASTERS_VERBS = frozenset(
     {"set", "set_deadline", "extend", "start", "pause", "resume", "process", "predict", "rollback"}
     | {"become", "replace", "eject", "audit", "editorial", "end_game"}
 )
+FAULTY_HEADINGS = ("desk_form", "desk_no_game", "desk_signon_failed")
 MOST_GAMES = 20  # looked at for a mail that does not say which it is about
 
 
@@ -59,11 +60,22 @@ class Door:
         return command.well_formed and (command.line.startswith("GAME") or self.table(name) is not None)
 
     def caller(self, heading: Command | None, entries: Sequence[Entry]) -> Caller:
-        """The writer of the lines under a SIGNON, under a GAME, or under neither."""
+        """The writer of the lines under a SIGNON, under a GAME, or under neither.
+
+        A player's lines under a faulty heading are not lost: they wait for CONFIRM, for the seat that is likely meant.
+        """
         keyed = self._by_key()
         if heading is None:
             named = next((entry.argument for entry in _commands(entries) if entry.verb == "leave"), "")
             return keyed or self._by_address(self.table(named), entries)
+        caller = self._by_heading(heading, keyed, entries)
+        if caller.member is None and caller.doubt and caller.doubt.code in FAULTY_HEADINGS:
+            likely = keyed or self._by_address(None, entries)
+            if likely.member and likely.member.power:
+                return self._as(likely.table, likely.member, doubt=caller.doubt)
+        return caller
+
+    def _by_heading(self, heading: Command, keyed: Caller | None, entries: Sequence[Entry]) -> Caller:
         if not heading.well_formed:
             return self._as(None, doubt=remark("desk_form", verb=heading.verb))
         if heading.verb == "signon":

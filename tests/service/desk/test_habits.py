@@ -33,6 +33,22 @@ def test_the_end_of_an_if_does_not_send_unclosed_press(club):
     assert "NOT been sent" in letters.text and not letters.of("press")
 
 
+@pytest.mark.parametrize("heading", ["SIGNON France demo sesame", "SIGNON demo sesame", "GAME OVER"])
+@pytest.mark.parametrize("subject", [None, "no key"])
+def test_orders_under_a_faulty_heading_wait_for_confirm(club, heading, subject):
+    club.start()
+    said = club.say("france", f"{heading}\nA Par - Bur", subject)
+    assert "A PAR - BUR" in said and "sesame" not in said and not club.orders("france")
+    club.mail("france", "CONFIRM")
+    assert club.orders("france") == ["A PAR - BUR"]
+
+
+def test_a_dropped_player_reads_it_in_the_subject(club):
+    club.start(rules={"misses": "1"})
+    club.mail("ann", "JOIN demo")
+    assert "You no longer play Austria" in club.pass_deadline().to("austria")[0].subject
+
+
 def test_a_newcomer_can_ask_in_the_subject(club):
     club.start()
     assert "JOIN game" in club.say("ann", "", subject="Help")
