@@ -3,6 +3,7 @@ from contextlib import closing
 from datetime import UTC, datetime
 
 import pytest
+from sqlalchemy import create_engine
 
 from gm import config
 from gm.service.post.office import Office
@@ -18,7 +19,23 @@ def no_settings_from_the_environment(monkeypatch):
 
 
 @pytest.fixture(scope="session")
-def empty_database(tmp_path_factory):
+def statements_compiled_once():
+    """Each test has its own database, and compiling the same SQL for each would take a third of their time."""
+    first, cache = create_engine("sqlite://"), {}
+    first.connect().close()
+
+    def engine_like_the_first(*arguments, **options):
+        engine = create_engine(*arguments, execution_options={"compiled_cache": cache}, **options)
+        engine.dialect = first.dialect
+        return engine
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("gm.store.database.create_engine", engine_like_the_first)
+        yield
+
+
+@pytest.fixture(scope="session")
+def empty_database(tmp_path_factory, statements_compiled_once):
     """Migrated once, to be copied."""
     file = tmp_path_factory.mktemp("empty") / "gm.db"
     Database(file).close()

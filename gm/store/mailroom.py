@@ -82,7 +82,6 @@ class Enclosure(Base):
     media_type: Mapped[str]
     content: Mapped[bytes | None]
     digest: Mapped[str | None] = mapped_column(ForeignKey("drawings.digest"), index=True)
-    drawing: Mapped[Drawing | None] = relationship()
 
 
 class Cursor(Base):
