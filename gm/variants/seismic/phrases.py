@@ -1,7 +1,7 @@
 """What the rules of grammars/seismic.lark mean."""
 
 from collections.abc import Callable, Sequence
-from typing import Any, NoReturn
+from typing import Any, NoReturn, cast
 
 from gm.model.atlas import SEAS
 from gm.model.orders import Order
@@ -42,6 +42,14 @@ def half_separation(writer: Writer, separate: Pair) -> NoReturn:
     raise misfit(writer.state.board, separate[0].province, separate[1].province)
 
 
+def joint_quake(writer: Writer, *parts: Any) -> Quake:
+    """It counts for its writer alone."""
+    *allies, quake = parts
+    if writer.power not in allies:
+        raise Refusal("not_your_power", power=allies[0])
+    return cast(Quake, quake)
+
+
 def no_quake(writer: Writer) -> Order:
     return NoQuake()
 
@@ -69,6 +77,6 @@ PHRASES: dict[str, Callable[..., Any]] = {
     phrase.__name__: phrase
     for phrase in (
         *(site, pair, portugal, separation, connection_first, half_connection, half_separation),
-        *(no_quake, placement, quake_edit),
+        *(joint_quake, no_quake, placement, quake_edit),
     )
 }
