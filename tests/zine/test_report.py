@@ -203,5 +203,7 @@ def test_every_copy_fits_lists_every_order_and_has_a_form_that_is_legal(names):
         assert all(WORDS.say(event) for event in view.events)
         reading = read_orders(rules, view.state, power, page.form)
         assert not [verdict for verdict in reading.verdicts if verdict.errors or verdict.chat]
+        examples = order_form(WORDS, rules, view).partition("YOUR ORDER FORM")[0].split("\n")
+        assert not read_orders(rules, view.state, power, examples).orders, "pasted whole, they must order nothing"
         left = duties(rules, view.state, power, reading.orders) if page.duties else []
         assert not {duty.what for duty in left} & {"order", "retreat", "build", "remove"}
