@@ -7,6 +7,7 @@ from sqlalchemy import select
 from gm.judge.duties import duties
 from gm.judge.view import PUBLIC
 from gm.model.phases import MOVEMENT, RETREATS
+from gm.model.powers import POWERS
 from gm.model.value import Remark, remark
 from gm.service.game.house import Schedule
 from gm.service.game.table import Table
@@ -121,8 +122,13 @@ def is_ready(table: Table) -> bool:
 
 def contenders(table: Table) -> list[str]:
     """The seated powers that are still in the game, or that seem so to the others."""
+    return [power for power in survivors(table) if power in table.seats]
+
+
+def survivors(table: Table) -> list[str]:
+    """With any whose end is still a secret."""
     public = table.view(PUBLIC).state
-    return [power for power in table.seats if table.state.is_alive(power) or public.is_alive(power)]
+    return [power for power in POWERS if table.state.is_alive(power) or public.is_alive(power)]
 
 
 def _has_a_say(table: Table, power: str) -> bool:

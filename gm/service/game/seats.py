@@ -44,7 +44,7 @@ def vacate(table: Table, power: str, departure: Departure) -> None:
     """The first standby takes over, if there is one."""
     is_quiet = departure == "dropped" and table.is_discreet
     dismiss(table, table.seats[power], departure)
-    if table.is_live and table.state.is_alive(power) and not table.game.practice:
+    if table.is_live and power in clock.survivors(table) and not table.game.practice:
         if waiting := standbys(table):
             seat(table, waiting[0], power, is_quiet)
         else:
@@ -68,7 +68,7 @@ def seat(table: Table, member: Member, power: str, is_quiet: bool = False) -> No
 
 
 def vacancies(table: Table) -> list[str]:
-    return [power for power in POWERS if power not in table.seats and table.state.is_alive(power)]
+    return [power for power in clock.survivors(table) if power not in table.seats]
 
 
 def standbys(table: Table) -> list[Member]:

@@ -99,3 +99,13 @@ def test_an_announced_order_is_made_public_at_once_and_cannot_be_cleared(club):
     assert not club.mail("france", "CALL DISARMAMENT\nCLEAR").of("notice")
     assert club.orders("france") == ["CALL DISARMAMENT"]
     assert club.mail("russia", "VOTE DISARM YES 1").recipients == {"russia@example.org"} and club.orders("russia")
+
+
+def test_a_seat_falls_free_in_the_same_way_if_its_power_is_secretly_out(club):
+    units, centres = {"FRANCE": ["A PAR"], "GERMANY": ["A MUN"]}, {"FRANCE": ["PAR"], "GERMANY": ["MUN"]}
+    club.start(case={"phase": "S1902M", "variants": ["nuclear"], "units": units, "centres": centres, "dark": ["MUN"]})
+    club.admin("REMOVE Mun", "OWNER Mun France")
+    assert not club.look(lambda table: table.state.is_alive("GERMANY"))
+    club.tick()
+    assert "Germany has no player" in club.mail("germany", "RESIGN").to("italy").text
+    assert "You take over Germany" in club.say("ann", "JOIN demo")
