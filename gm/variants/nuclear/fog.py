@@ -13,7 +13,7 @@ from gm.variants.nuclear.censor import Censor, without_lateness
 from gm.variants.nuclear.fallout import Cloud, Fallout, clouds, hidden
 from gm.variants.nuclear.missiles import CLOUD, Arsenal, missiles
 from gm.variants.nuclear.orders import DisarmVote
-from gm.variants.nuclear.talks import Talks
+from gm.variants.nuclear.talks import Talks, are_open
 
 
 def concealed(rules: Rules, view: View, present: State) -> View:
@@ -55,7 +55,8 @@ def _with_secret_ballot(view: View) -> View:
     def with_own_vote(state: State) -> State:
         talks = state.slice(Talks)
         own = {power: vote for power, vote in talks.votes.items() if power == view.reader}
-        return state if own == talks.votes else state.with_slice(talks.but(votes=own))
+        seen = talks.but(votes=own, sealed=are_open(state))
+        return state if seen == talks else state.with_slice(seen)
 
     events = tuple(event for event in view.events if not is_secret(event))
     before, state = with_own_vote(view.before), with_own_vote(view.state)

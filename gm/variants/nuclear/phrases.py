@@ -99,7 +99,10 @@ def _only_scuds(named: Load) -> None:
 def protects(writer: Writer, *wards: Place) -> MissileDeed:
     def deed(named: Load, province: str) -> Sequence[Order]:
         _only_scuds(named)
-        return [Protect(province, tuple(dict.fromkeys(ward.province for ward in wards)))]
+        several = len(held(writer.state, writer.power, SCUD, province)) > 1  # then a mail's lines add up
+        earlier = (one for one in writer.filing.orders if isinstance(one, Protect) and one.province == province)
+        named_before = [ward for one in earlier for ward in one.wards] if several else []
+        return [Protect(province, tuple(dict.fromkeys([*named_before, *(ward.province for ward in wards)])))]
 
     return deed
 

@@ -14,6 +14,7 @@ class Talks(Value, frozen=True):
     called: int = 0  # the latest year for which there has been a call
     votes: dict[str, DisarmVote] = {}  # each power's last, this year
     agreed: bool = False  # from the Fall count to the end of that Winter
+    sealed: bool = False  # only in a reader's view: the other powers' votes are left out, so no count is true
 
 
 class TalksCalled(Event, frozen=True):
@@ -55,7 +56,7 @@ def count_votes(turn: Turn) -> Turn:
     votes = {power: vote for power in holders if (vote := talks.votes.get(power)) and vote.nukes}
     agreed = are_open(state) and 0 < len(holders) == len(votes)
     turn = turn.then(state.with_slice(Talks(talks.called, votes if agreed else {}, agreed)))
-    return turn.noting(TalksEnded(agreed)) if are_open(state) else turn
+    return turn.noting(TalksEnded(agreed)) if are_open(state) and not talks.sealed else turn
 
 
 def disarm(turn: Turn) -> Turn:

@@ -174,3 +174,14 @@ def test_missile_orders_ride_with_the_moves_of_a_two_season_game(install):
     club.start(case={"variants": ["nuclear"], **case}, rules={"two_season": "yes"})
     club.play(france="A Par H\nBuild Nuke Par\nDisband Scud Mar")
     assert club.status()["missiles"] == {"FRANCE": ["NUKE PAR"]}
+
+
+def test_try_does_not_foretell_a_vote_that_it_cannot_see(install):
+    club = Club(install(UNHURRIED))
+    case = {"phase": "S1902M", "units": {"FRANCE": ["A PAR"]}, "missiles": {"GERMANY": ["NUKE BER"]}}
+    club.start(case={"variants": ["nuclear"], **case})
+    club.play(germany="Call disarmament\nVote disarm yes")
+    tried = club.say("france", "TRY\nA Par - Bur\nEND")
+    assert "only a what-if" in tried
+    assert "has failed" not in tried
+    assert "has voted to disarm" in club.pass_deadline().to("france", "report").text
