@@ -1,4 +1,4 @@
-"""The engine and the whole `gm adjudicate` process on the shared games, beside the peer: python -m tests.bench.engine"""
+"""The engine and `gm adjudicate` on the shared games, beside the peer: python -m tests.bench.engine"""
 
 import json
 import re

@@ -15,7 +15,6 @@ from gm.judge.rules import Rules
 from gm.judge.view import MASTER, PUBLIC, View, view_of
 from gm.model import codec
 from gm.model.orders import Order
-from gm.model.phases import Phase
 from gm.model.powers import POWERS
 from gm.model.state import Result, State
 from gm.model.value import Remark
@@ -177,10 +176,6 @@ class Table:
 
     def last_result(self, kind: str = "") -> Result | None:
         text = self.session.scalar(self._judged().where(Turn.phase.endswith(kind)).order_by(Turn.id.desc()).limit(1))
-        return self.read_result(text) if text else None
-
-    def result_of(self, phase: Phase) -> Result | None:
-        text = self.session.scalar(self._judged().where(Turn.phase == str(phase)))
         return self.read_result(text) if text else None
 
     def _judged(self) -> Select[Any]:
