@@ -2,10 +2,10 @@
 
 import re
 import textwrap
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Callable, Iterable
 from datetime import datetime
 from functools import cache
-from typing import Any, cast
+from typing import Any
 
 from gm.model.atlas import NAMES
 from gm.model.phases import Phase
@@ -158,12 +158,21 @@ def tidy(text: str) -> str:
 
 def only(values: Iterable[object], *kinds: str) -> list[object]:
     """The events or orders of the named classes."""
-    return [value for value in values if not _lineage(cast(Hashable, type(value))).isdisjoint(kinds)]
+    wanted = _wanted(kinds)
+    return [value for value in values if wanted[type(value)]]
 
 
-@cache
-def _lineage(kind: type) -> frozenset[str]:
-    return frozenset(ancestor.__name__ for ancestor in kind.__mro__)
+class _Wanted(dict[type, bool]):
+    """Whether each class is, or descends from, one with these names. Hooks ask it of every event for every order."""
+
+    def __init__(self, names: tuple[str, ...]) -> None:
+        self.names = names
+
+    def __missing__(self, kind: type) -> bool:
+        return self.setdefault(kind, any(ancestor.__name__ in self.names for ancestor in kind.__mro__))
+
+
+_wanted = cache(_Wanted)
 
 
 def kind(value: object) -> str:
