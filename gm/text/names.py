@@ -93,8 +93,13 @@ def close_to(word: str, choices: Iterable[str]) -> list[str]:
     return [choice for choice, distance, _ in found if distance == found[0][1]]
 
 
+@cache
+def _one_word_spellings() -> dict[str, tuple[str, ...]]:
+    return {words[0]: codes for words, codes in spellings().items() if len(words) == 1}
+
+
 def provinces_close_to(word: str) -> tuple[str, ...]:
-    names = {words[0]: codes for words, codes in spellings().items() if len(words) == 1}
+    names = _one_word_spellings()
     return tuple(dict.fromkeys(code for name in close_to(word, names) for code in names[name]))
 
 
