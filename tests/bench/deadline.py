@@ -11,9 +11,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from gm import config, variants
-from gm.service.post.office import Office
-from gm.service.post.round import tick
+# Each drawing process imports this module, as it imports the light `gm` script in real use. So gm is imported late.
 
 CONFIG = 'address = "gm@example.org"\nmasters = ["boss@example.org"]\n'
 YEARS = 8
@@ -21,6 +19,7 @@ YEARS = 8
 
 def hardest(names):
     """A case that stops before the moves for which the readers' maps differ most, and those moves."""
+    from gm import variants
     from gm.cases import to_case
     from gm.judge.view import view_of
     from gm.model.powers import POWERS
@@ -42,6 +41,9 @@ def hardest(names):
 
 def prepare(file, names):
     """A game with every order in, and its deadline."""
+    from gm import config
+    from gm.service.post.office import Office
+    from gm.service.post.round import tick
     from tests.office import Club
 
     case, orders, maps = hardest(names)
@@ -63,6 +65,10 @@ def cpu_seconds():
 
 def measure(file, deadline):
     """In a process of its own, which has drawn and compiled nothing yet."""
+    from gm import config
+    from gm.service.post.office import Office
+    from gm.service.post.round import tick
+
     with closing(Office(config.load(file), deadline)) as office:
         outbox = office.config.outbox.path / "new"
         before = set(outbox.iterdir())
@@ -76,6 +82,8 @@ def measure(file, deadline):
 
 
 def main():
+    from gm import variants
+
     for names in (), variants.names():
         with TemporaryDirectory() as folder:
             file = Path(folder, "config.toml")
