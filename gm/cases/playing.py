@@ -59,13 +59,15 @@ def _step(rules: Rules, state: State, phase: Phase, step: Mapping[str, Any]) -> 
             raise GmError(f"the override {line!r} is refused ({refusal.remark.code.replace('_', ' ')})") from None
     if "edits" in step and "orders" not in step:
         return Step(rules, result, {})
-    readings = {}
+    readings, vetted = {}, True
     for name, lines in key_of(step, "orders", dict[str, list[str]], {}).items():
         if (power := name.upper()) not in POWERS:
             raise GmError(f"there are orders for {name!r}, which is not a power")
-        readings[power] = read_orders(rules, view_of(rules, result.state, power).state, power, lines)
+        seen = view_of(rules, result.state, power).state
+        readings[power] = read_orders(rules, seen, power, lines)
+        vetted &= seen is result.state
     orders = {power: reading.orders for power, reading in readings.items()}
-    return Step(rules, _joined(result, adjudicate(rules, result.state, orders)), readings)
+    return Step(rules, _joined(result, adjudicate(rules, result.state, orders, vetted=vetted)), readings)
 
 
 def _joined(first: Result, second: Result) -> Result:

@@ -12,6 +12,8 @@ from typer.core import TyperGroup
 from gm.cli import care, common, demo, games, play, post, zine
 from gm.errors import GmError
 
+GC_THRESHOLD = 30_000  # most of what a command makes is libraries' classes, which last as long as it does
+
 
 class Commands(TyperGroup):
     def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
@@ -69,7 +71,7 @@ for commands in (demo, games, play, post, care, zine):
 
 
 def main() -> None:
-    gc.set_threshold(30_000)  # most of what a command makes is libraries' classes, which last as long as it does
+    gc.set_threshold(GC_THRESHOLD)
     try:
         app(prog_name="gm")
     except Exception as error:

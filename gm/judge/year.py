@@ -19,6 +19,8 @@ from gm.model.powers import HOMES, POWERS, STARTING_UNITS
 from gm.model.state import Result, State
 from gm.model.value import Refusal
 
+_Accept = Callable[[Rules, State, str, Sequence[Order], list[Event]], list[Order]]
+
 _PLAY: dict[str, Callable[[Turn], Turn]] = {
     MOVEMENT: play_movement,
     RETREATS: play_retreats,
@@ -47,12 +49,15 @@ def begin(rules: Rules, state: State, case: Mapping[str, Any]) -> State:
     return rules.tidy(state)
 
 
-def adjudicate(rules: Rules, state: State, orders: Orders) -> Result:
-    """An order that is not legal is void. The result does not depend on the order of the powers."""
+def adjudicate(rules: Rules, state: State, orders: Orders, *, vetted: bool = False) -> Result:
+    """The result does not depend on the order of the powers.
+
+    An order that is not legal is void. `vetted` orders were filed in this very position, and are not checked again.
+    """
     events: list[Event] = []
-    now = _play(rules, state, orders, events)
+    now = _play(rules, state, orders, events, _as_filed if vetted else _legal)
     while now.winner == state.winner and _is_skipped(rules, now):
-        now = _play(rules, now, {}, events)
+        now = _play(rules, now, {}, events, _legal)
     return Result(state, tuple(events), now)
 
 
@@ -62,9 +67,9 @@ def _is_skipped(rules: Rules, state: State) -> bool:
     return not any(next(open_duties(rules, state, power), None) for power in POWERS)
 
 
-def _play(rules: Rules, state: State, orders: Orders, events: list[Event]) -> State:
+def _play(rules: Rules, state: State, orders: Orders, events: list[Event], accept: _Accept) -> State:
     events.append(Began(state.phase))
-    legal = {power: _legal(rules, state, power, orders[power], events) for power in POWERS if orders.get(power)}
+    legal = {power: accept(rules, state, power, orders[power], events) for power in POWERS if orders.get(power)}
     silent = [Silent(power) for power in POWERS if power not in legal and is_awaited(rules, state, power)]
     turn = Turn(rules, state, state, legal, tuple(silent))
     if play := _PLAY.get(state.phase.kind):
@@ -78,6 +83,11 @@ def _play(rules: Rules, state: State, orders: Orders, events: list[Event]) -> St
         turn = variant.opening(turn)
     events.extend(turn.events)
     return rules.tidy(turn.state)
+
+
+def _as_filed(rules: Rules, state: State, power: str, orders: Sequence[Order], events: list[Event]) -> list[Order]:
+    events += [Ordered(power, order) for order in orders]
+    return list(orders)
 
 
 def _legal(rules: Rules, state: State, power: str, orders: Sequence[Order], events: list[Event]) -> list[Order]:

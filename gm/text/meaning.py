@@ -2,7 +2,9 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from itertools import islice, product
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, TypeVar
+
+from msgspec import Struct
 
 from gm.judge.rules import Rules
 from gm.model.value import Refusal, Remark
@@ -17,7 +19,7 @@ Meaning = TypeVar("Meaning")
 _MOST_READINGS = 128
 
 
-class Phrase(NamedTuple):
+class Phrase(Struct, frozen=True, gc=False):
     """A rule with its parts. Those at the `open` places are phrases, which mean nothing until there is a position."""
 
     rule: str
@@ -25,7 +27,7 @@ class Phrase(NamedTuple):
     open: tuple[int, ...]
 
 
-class Wording(NamedTuple):
+class Wording(Struct, frozen=True, gc=False):
     """All that can be made of a clause without a position: one phrase for each way to read its doubtful names."""
 
     phrases: Mapping[tuple[str, ...], Phrase]
@@ -34,6 +36,8 @@ class Wording(NamedTuple):
 
 def wording(tree: Node, tokens: Sequence[Token], line: str) -> Wording:
     doubtful = [token for token in tokens if len(token.provinces) > 1]
+    if not doubtful:
+        return Wording({(): _bound(tree, tokens, {})}, ())
     phrases = {}
     for choice in islice(product(*(token.provinces for token in doubtful)), _MOST_READINGS):
         phrases[choice] = _bound(tree, tokens, dict(zip(doubtful, choice, strict=True)))
@@ -50,7 +54,7 @@ def _bound(node: Node | Leaf | None, tokens: Sequence[Token], chosen: Mapping[To
         return None
     token = tokens[node.position]
     if node.terminal == PLACE:
-        return Place(chosen.get(token) or token.provinces[0], token.coast)
+        return Place(chosen[token] if len(token.provinces) > 1 else token.provinces[0], token.coast)
     return POWER_WORDS[token.word] if node.terminal == POWER else int(token.word)
 
 
@@ -89,7 +93,7 @@ class Language:
         raise Refusal("which_province" if likely else "no_province_fits", word=words[at], choices=choices)
 
     def _value(self, writer: Writer, phrase: Phrase) -> Any:
-        rule, parts, open_ = phrase
+        rule, parts, open_ = phrase.rule, phrase.parts, phrase.open
         if not open_:
             return self._phrases[rule](writer, *parts)
         values = list(parts)

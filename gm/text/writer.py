@@ -81,6 +81,8 @@ class Writer:
 
     def _checked(self, piece: Piece, mention: Mention) -> Piece:
         named = mention.place.coast
+        if not named and mention.kind == piece.kind:
+            return piece
         wrong_coast = (
             named
             and piece.coast

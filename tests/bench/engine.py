@@ -1,5 +1,6 @@
 """The engine and `gm adjudicate` on the shared games, beside the peer: python -m tests.bench.engine"""
 
+import gc
 import json
 import re
 import resource
@@ -10,6 +11,7 @@ import time
 from pathlib import Path
 
 from gm.cases import play
+from gm.cli import GC_THRESHOLD
 from gm.text.orders import _remembered
 from tests.shared import SHARED
 
@@ -47,9 +49,12 @@ def main():
         print("engine: skipped, since the shared games are not beside the checkout")
         return
     cases = [json.loads(line) for line in GAMES.read_text(encoding="utf-8").splitlines()]
-    rate = max(engine_rate(cases) for _ in range(3))
-    seconds = min(process_seconds() for _ in range(3))
-    runs = [run for _ in range(2) if (run := peer())]
+    gc.set_threshold(GC_THRESHOLD)  # as in every gm command
+    rounds = [
+        (engine_rate(cases), process_seconds(), peer()) for _ in range(5)
+    ]  # in turn, as the machine's pace drifts
+    rate, seconds = max(one[0] for one in rounds), min(one[1] for one in rounds)
+    runs = [one[2] for one in rounds if one[2]]
     print(f"engine: {rate:,.0f} phases/s; the whole gm adjudicate process: {seconds:.2f} s")
     if runs:
         peer_seconds, peer_rate = min(runs)

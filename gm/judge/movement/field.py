@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+
 from msgspec import Struct
 
 from gm.judge.routes import routes
@@ -39,8 +41,8 @@ class Actor(Struct, eq=False):
     order: FieldOrder
     piece: Piece
     strength: int
-    supports: list[Supporter] = []
-    followers: list[Piece] = []
+    supports: tuple[Supporter, ...] = ()
+    followers: tuple[Piece, ...] = ()
 
 
 class Mover(Actor, kw_only=True):
@@ -48,16 +50,16 @@ class Mover(Actor, kw_only=True):
     coast: str
     impetus: int
     convoyed: bool
-    fleets: list[Piece] = []  # those ordered to carry it
-    routes: list[tuple[str, ...]] = []
+    fleets: tuple[Piece, ...] = ()  # those ordered to carry it
+    routes: Sequence[tuple[str, ...]] = ()
     leader: Mover | None = None  # it arrives if that one does
-    opponents: list[Mover] = []  # coming the other way, head to head
-    rivals: list[Mover] = []  # bound for the same province
+    opponents: tuple[Mover, ...] = ()  # coming the other way, head to head
+    rivals: Sequence[Mover] = ()  # bound for the same province
 
 
 class Supporter(Actor):
     helped: Actor | None = None
-    attackers: list[Mover] = []  # those that cut it just by setting out
+    attackers: Sequence[Mover] = ()  # those that cut it just by setting out
 
 
 class Field:
@@ -97,7 +99,7 @@ class Field:
             if isinstance(alone, Mover) and isinstance(leader, Mover):
                 alone.leader = leader
             else:
-                leader.followers.append(follow.piece)
+                leader.followers += (follow.piece,)
 
     def _enlist(self, order: FieldOrder, strength: int, impetus: int) -> Actor:
         if isinstance(order, Move):
@@ -120,7 +122,7 @@ class Field:
         army = mover.piece
         for convoy in self.convoys:
             if convoy.origin == army.province and convoy.to == mover.to and self.rules.may_convoy(convoy.piece, army):
-                mover.fleets.append(convoy.piece)
+                mover.fleets += (convoy.piece,)
                 mover.convoyed |= convoy.piece.power == army.power
         if mover.convoyed:
             seas = {fleet.province for fleet in mover.fleets}
@@ -133,7 +135,7 @@ class Field:
         if not mover.convoyed:
             for other in self.present.get(mover.to, ()):
                 if isinstance(other, Mover) and other.to == mover.piece.province and not other.convoyed:
-                    mover.opponents.append(other)
+                    mover.opponents += (other,)
 
     def _aim(self, supporter: Supporter) -> None:
         order, piece = supporter.order, supporter.piece
@@ -149,11 +151,13 @@ class Field:
             helped = [actor for actor in there if not isinstance(actor, Mover)]
             helped = [max(helped, key=lambda actor: actor.strength)] if len(helped) > 1 else helped
         for actor in helped:
-            actor.supports.append(supporter)
+            actor.supports += (supporter,)
         supporter.helped = helped[0] if helped else None
+        if piece.province not in self.inbound:
+            return
         supporter.attackers = [
             mover
-            for mover in self.inbound.get(piece.province, ())
+            for mover in self.inbound[piece.province]
             if mover.piece.power != piece.power
             and mover.piece.province != order.to
             and self.rules.cuts_support(mover.piece)
