@@ -9,7 +9,7 @@ from gm.judge.turn import Turn
 from gm.judge.variant import Variant
 from gm.model.events import Event
 from gm.model.marks import Mark
-from gm.model.orders import Hold, Move, Order
+from gm.model.orders import Convoy, Hold, Move, Order, Support
 from gm.model.pieces import FULL, Piece
 from gm.model.powers import HOMES, NEUTRAL
 from gm.model.state import State
@@ -80,11 +80,13 @@ class ShellShock(Variant):
         return morale_marks(view)
 
     def suggest(self, state: State, power: str, orders: Sequence[Order], random: Random) -> Sequence[Order]:
-        """A shaken unit in a home centre stays there to recover."""
+        """A shaken unit in a home centre stays there to recover, unless others are helping it to move."""
+        helped = {order.origin for order in orders if isinstance(order, Support | Convoy) and order.to}
+        havens = set(HOMES[power]) - helped
 
         def rests(piece: Piece) -> bool:
             spirit = state.slice(Spirits).of(piece) or Spirit()
-            return piece.actual and piece.province in HOMES[power] and spirit.morale <= TIMID + 4
+            return piece.actual and piece.province in havens and spirit.morale <= TIMID + 4
 
         return [Hold(order.piece) if isinstance(order, Move) and rests(order.piece) else order for order in orders]
 
