@@ -49,12 +49,12 @@ def _step(rules: Rules, state: State, phase: Phase, step: Mapping[str, Any]) -> 
         raise GmError(f"{phase} cannot come next, since the game has reached {state.phase}")
     result = Result(state, (), state)
     while result.state.phase.position(rules.year) < phase.position(rules.year):
-        result = _joined(result, adjudicate(rules, result.state, {}))
+        result = result.followed_by(adjudicate(rules, result.state, {}))
     if result.state.phase != phase:
         return Step(rules, result, {})
     for line in key_of(step, "edits", list[str], []):
         try:
-            result = _joined(result, apply_edit(rules, result.state, line))
+            result = result.followed_by(apply_edit(rules, result.state, line))
         except Refusal as refusal:
             raise GmError(f"the override {line!r} is refused ({refusal.remark.code.replace('_', ' ')})") from None
     if "edits" in step and "orders" not in step:
@@ -67,8 +67,4 @@ def _step(rules: Rules, state: State, phase: Phase, step: Mapping[str, Any]) -> 
         readings[power] = read_orders(rules, seen, power, lines)
         vetted &= seen is result.state
     orders = {power: reading.orders for power, reading in readings.items()}
-    return Step(rules, _joined(result, adjudicate(rules, result.state, orders, vetted=vetted)), readings)
-
-
-def _joined(first: Result, second: Result) -> Result:
-    return Result(first.before, first.events + second.events, second.state)
+    return Step(rules, result.followed_by(adjudicate(rules, result.state, orders, vetted=vetted)), readings)

@@ -73,7 +73,7 @@ def _vet_extras(
     return kept, tuple(reasons)
 
 
-def _check_open(state: State, province: str) -> None:
+def check_open(state: State, province: str) -> None:
     if province not in state.board.passable:
         raise Refusal("impassable", province=province)
 
@@ -86,7 +86,7 @@ def _check_coast(province: str, coast: str, coasts: Sequence[str]) -> None:
 
 def check_footing(state: State, kind: Kind, province: str, coast: str) -> None:
     """Whether a new piece can stand there."""
-    _check_open(state, province)
+    check_open(state, province)
     if kind == "A" and province in SEAS:
         raise Refusal("army_at_sea", province=province)
     coasts = [one.name for one in state.board.coasts[province]] if kind == "F" and province not in SEAS else [""]
@@ -106,7 +106,7 @@ def _check_move(rules: Rules, state: State, power: str, move: Move, others: Sequ
     piece, reach = move.piece, state.board.reach(move.piece)
     if move.to in reach and not move.via_convoy:
         return _check_coast(move.to, move.coast, reach[move.to])
-    _check_open(state, move.to)
+    check_open(state, move.to)
     if move.to == piece.province:
         raise Refusal("already_there", piece=piece)
     if piece.kind == "F":
@@ -125,7 +125,7 @@ def _check_support(rules: Rules, state: State, power: str, support: Support, oth
     piece, target = support.piece, support.to or support.origin
     there = state.occupants.get(support.origin, ())
     if target not in state.board.reach(piece):
-        _check_open(state, target)
+        check_open(state, target)
         raise Refusal(
             "supports_own_province" if target == piece.province else "support_out_of_reach",
             piece=piece,
@@ -145,7 +145,7 @@ def _check_convoy(rules: Rules, state: State, power: str, convoy: Convoy, others
         raise Refusal("nobody_there", province=convoy.origin)
     if convoy.origin in SEAS or any(piece.kind != "A" for piece in there):
         raise Refusal("only_armies_are_convoyed")
-    _check_open(state, convoy.to)
+    check_open(state, convoy.to)
     if convoy.to in SEAS:
         raise Refusal("army_at_sea", province=convoy.to)
     chains = routes(state.board, convoy.origin, convoy.to, _manned_seas(rules, state, None))

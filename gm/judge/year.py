@@ -19,8 +19,6 @@ from gm.model.powers import HOMES, POWERS, STARTING_UNITS
 from gm.model.state import Result, State
 from gm.model.value import Refusal
 
-_Accept = Callable[[Rules, State, str, Sequence[Order], list[Event]], list[Order]]
-
 _PLAY: dict[str, Callable[[Turn], Turn]] = {
     MOVEMENT: play_movement,
     RETREATS: play_retreats,
@@ -55,9 +53,9 @@ def adjudicate(rules: Rules, state: State, orders: Orders, *, vetted: bool = Fal
     An order that is not legal is void. `vetted` orders were filed in this very position, and are not checked again.
     """
     events: list[Event] = []
-    now = _play(rules, state, orders, events, _as_filed if vetted else _legal)
+    now = _play(rules, state, orders, events, vetted)
     while now.winner == state.winner and _is_skipped(rules, now):
-        now = _play(rules, now, {}, events, _legal)
+        now = _play(rules, now, {}, events)
     return Result(state, tuple(events), now)
 
 
@@ -67,8 +65,9 @@ def _is_skipped(rules: Rules, state: State) -> bool:
     return not any(next(open_duties(rules, state, power), None) for power in POWERS)
 
 
-def _play(rules: Rules, state: State, orders: Orders, events: list[Event], accept: _Accept) -> State:
+def _play(rules: Rules, state: State, orders: Orders, events: list[Event], vetted: bool = False) -> State:
     events.append(Began(state.phase))
+    accept = _as_filed if vetted else _legal
     legal = {power: accept(rules, state, power, orders[power], events) for power in POWERS if orders.get(power)}
     silent = [Silent(power) for power in POWERS if power not in legal and is_awaited(rules, state, power)]
     turn = Turn(rules, state, state, legal, tuple(silent))

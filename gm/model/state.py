@@ -93,3 +93,6 @@ class Result(Value, frozen=True):
     before: State
     events: tuple[Event, ...]
     state: State
+
+    def followed_by(self, later: "Result") -> "Result":
+        return Result(self.before, self.events + later.events, later.state)

@@ -44,8 +44,7 @@ def judge(table: Table) -> None:
     issue, missed = table.turn.issue, table.turn.missed
     result = _play(table, issue)
     while table.house.two_season and table.state.phase.kind != MOVEMENT and not endings.outcome(table):
-        more = _play(table, issue)
-        result = Result(result.before, result.events + more.events, more.state)
+        result = result.followed_by(_play(table, issue))
     if outcome := endings.outcome(table):
         endings.finish(table, *outcome, result=result)
     else:

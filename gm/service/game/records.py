@@ -2,7 +2,6 @@
 
 from typing import Any
 
-from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from gm.cases import describe, to_case
@@ -15,7 +14,7 @@ from gm.service.game.glances import glances, overview
 from gm.service.game.table import Table
 from gm.service.letters.mailing import tidy
 from gm.service.post.office import Office
-from gm.store.games import Game, Turn
+from gm.store.games import Game
 from gm.variants import rules_for
 
 
@@ -53,8 +52,7 @@ def status(table: Table) -> dict[str, Any]:
 
 def export(table: Table) -> tuple[dict[str, Any], bool]:
     """The case, and whether it is exact: a case has one set of rules, and the GM may have changed them on the way."""
-    standing = select(Turn).filter_by(game_id=table.game.id, undone=False).order_by(Turn.id)
-    played, start = table.session.scalars(standing).all(), founding.opening(table)
+    played, start = turns.all_standing(table), founding.opening(table)
     steps: list[tuple[Phase, Orders | list[str]]] = []
     for turn in played:
         if edits := turns.edits_of(table, turn):

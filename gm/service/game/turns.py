@@ -21,7 +21,7 @@ def open_turn(table: Table, state: State, issue: int) -> None:
     table.session.flush()
     table.game.turn_id, table.turn, table.sheets = turn.id, turn, {}
     _set_position(table, state, None)
-    if undone and table.read_state(_positions(table, undone)[0].state) == state:
+    if undone and table.read_state(positions_of(table, undone)[0].state) == state:
         for sheet in table.session.scalars(select(Sheet).filter_by(turn_id=undone.id)).all():
             table.sheet(sheet.power).orders = sheet.orders
         turn.reopened = True
@@ -69,7 +69,7 @@ def roll_back(table: Table, phase: Phase) -> list[str] | None:
     since = select(Turn).filter_by(game_id=table.game.id, undone=False).where(Turn.id >= target.id).order_by(Turn.id)
     turns = table.session.scalars(since).all()
     edits = [line for turn in turns for line in edits_of(table, turn)]
-    opening = table.read_state(_positions(table, target)[0].state)
+    opening = table.read_state(positions_of(table, target)[0].state)
     if target is table.turn and table.is_live:
         if not edits:
             return None
@@ -81,10 +81,15 @@ def roll_back(table: Table, phase: Phase) -> list[str] | None:
     return edits
 
 
+def all_standing(table: Table) -> list[Turn]:
+    """The turns that no rollback has undone, in order, the present one last."""
+    return list(table.session.scalars(select(Turn).filter_by(game_id=table.game.id, undone=False).order_by(Turn.id)))
+
+
 def edits_of(table: Table, turn: Turn) -> list[str]:
     """The GM's lines that are in force in a turn."""
     lines: list[str] = []
-    for position in _positions(table, turn):
+    for position in positions_of(table, turn):
         lines = [*lines, position.edit] if position.edit else []
     return lines
 
@@ -112,5 +117,5 @@ def _last_playing(table: Table, phase: Phase, undone: bool) -> Turn | None:
     return table.session.scalar(playings.order_by(Turn.id.desc()).limit(1))
 
 
-def _positions(table: Table, turn: Turn) -> list[Position]:
+def positions_of(table: Table, turn: Turn) -> list[Position]:
     return list(table.session.scalars(select(Position).filter_by(turn_id=turn.id).order_by(Position.id)))

@@ -3,16 +3,15 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from sqlalchemy import select
-
 from gm.errors import GmError
 from gm.judge.rules import Rules
 from gm.judge.year import adjudicate
 from gm.model import codec
 from gm.model.state import State
 from gm.model.value import Refusal
+from gm.service.game import turns
 from gm.service.game.table import Table
-from gm.store.games import Position, Turn
+from gm.store.games import Turn
 from gm.text.edits import apply_edit
 from gm.variants import rules_for
 
@@ -26,8 +25,7 @@ class Replayed(NamedTuple):
 def replay(table: Table) -> Iterator[Replayed]:
     """Each phase starts from what was stored, so one difference is reported once and not for every phase after it."""
     game, reached = table.game, None
-    standing = select(Turn).filter_by(game_id=game.id, undone=False).order_by(Turn.id)
-    for turn in table.session.scalars(standing).all():
+    for turn in turns.all_standing(table):
         rules = rules_for(game.variants, turn.options if turn.judged_at else game.options, game.seed, mailed=True)
         try:
             state, fault = _position(table, rules, turn, reached)
@@ -41,7 +39,7 @@ def replay(table: Table) -> Iterator[Replayed]:
 
 def _position(table: Table, rules: Rules, turn: Turn, reached: State | None) -> tuple[State, str | None]:
     """The position that was judged, after any edits by the GM."""
-    positions = table.session.scalars(select(Position).filter_by(turn_id=turn.id).order_by(Position.id)).all()
+    positions = turns.positions_of(table, turn)
     states = [table.read_state(position.state) for position in positions]
     for number, (position, state) in enumerate(zip(positions, states, strict=True)):
         if position.edit is None and state != (reached or states[0]):

@@ -1,6 +1,7 @@
 """A game's back issues, as the public may see them now."""
 
 from dataclasses import replace
+from functools import reduce
 from itertools import groupby
 from pathlib import Path
 
@@ -34,8 +35,7 @@ def _printed(table: Table) -> list[tuple[int, Result]]:
     printed = []
     for called_in, turns in groupby(judged, key=lambda turn: turn.issue):
         results = [table.read_result(turn.result) for turn in turns]
-        events = tuple(event for result in results for event in result.events)
-        printed.append((called_in + 1, Result(results[0].before, events, results[-1].state)))
+        printed.append((called_in + 1, reduce(Result.followed_by, results)))
     start = printed[0][1].before if printed else table.state
     printed.insert(0, (0, Result(start, (), start)))
     if not table.is_live and table.game.ending not in ("solo", "last_year"):

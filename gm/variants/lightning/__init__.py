@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from random import Random
 from typing import Any
 
+from gm.judge.legality import check_open
 from gm.judge.turn import Turn
 from gm.judge.variant import Option, Variant
 from gm.model.events import Bounced, Moved, Stood, Stranded
@@ -42,8 +43,7 @@ class Lightning(Variant):
         if isinstance(extra, Strike | Chain | EarthLink):
             if extra.to not in state.board.neighbours[order.piece.province]:
                 raise Refusal("lightning_not_a_neighbour", piece=order.piece, extra=extra)
-            if extra.to not in state.board.passable:
-                raise Refusal("impassable", province=extra.to)
+            check_open(state, extra.to)
 
     def warnings(self, state: State, power: str, orders: Sequence[Order]) -> Iterator[Remark]:
         field = [order for order in orders if isinstance(order, FieldOrder)]

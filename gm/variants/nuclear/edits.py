@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
+from gm.judge.legality import check_open
 from gm.judge.turn import Turn
 from gm.model.atlas import SEAS
 from gm.model.state import State
@@ -21,8 +22,7 @@ FORMS = {"FALLOUT": "FALLOUT Kie 2", "RUIN": "RUIN Ber", "RESTORE": "RESTORE Ber
 
 
 def _open(state: State, place: Place) -> str:
-    if place.province not in state.board.passable:
-        raise Refusal("impassable", province=place.province)
+    check_open(state, place.province)
     return place.province
 
 
