@@ -10,9 +10,9 @@ from gm.mail.reading.bounces import Bounce, read_bounce
 from gm.mail.reading.limits import Unreadable
 from gm.mail.reading.lines import Role
 from gm.mail.reading.parts import Content, content_of
-from gm.mail.reading.quotes import Verdict, classify_lines, typed_into_ours
+from gm.mail.reading.quotes import Verdict, beside_ours, classify_lines, typed_into_ours
 from gm.mail.reading.sent_mail import SentMail
-from gm.mail.reading.signatures import signature_lines
+from gm.mail.reading.signatures import signature_lines, under_the_dashes
 
 
 @dataclass(frozen=True)
@@ -22,6 +22,10 @@ class NewText:
     skipped_attachments: tuple[str, ...] = ()  # names, or the type of one that has none
     sounds_away: bool = False  # it may be an out-of-office note: leave it unanswered if it holds nothing to act on
     within_quote: tuple[str, ...] = ()  # those set aside that stand between lines of our own, as if typed there
+    # Others of those set aside that may be the writer's own words:
+    marked_as_quoted: tuple[str, ...] = field(default=(), compare=False)  # by a ">" outside any client's quote
+    under_a_rule: tuple[str, ...] = field(default=(), compare=False)  # a bare "--"
+    in_a_footer: tuple[str, ...] = field(default=(), compare=False)  # a client's signature, or the foot of the quote
 
 
 @dataclass(frozen=True)
@@ -51,13 +55,20 @@ class Message:
         )
         new: list[str] = []
         aside: list[str] = []
+        marked, under_a_rule, footer = list[str](), list[str](), list[str]()
         for text in texts:
+            by_the_writer, at_the_foot = beside_ours(text, sent)
+            marked += by_the_writer
+            footer += at_the_foot
             for verdict, group in groupby(text, key=lambda pair: pair[1]):
                 stretch = [line for line, _ in group]
                 if verdict is Verdict.NEW:
                     signature = signature_lines(stretch, trust_markup)
                     for at, line in enumerate(stretch):
                         (aside if at in signature else new).append(line.text.rstrip())
+                    if signature:
+                        words, is_a_clients = under_the_dashes(stretch, trust_markup)
+                        (footer if is_a_clients else under_a_rule).extend(words)
                 elif verdict is Verdict.ASIDE:
                     aside += [line.text.rstrip() for line in stretch]
         while new and not new[-1]:
@@ -68,6 +79,9 @@ class Message:
             skipped_attachments=tuple(self.content.skipped),
             sounds_away=automated.mentions_absence(self.subject, new),
             within_quote=tuple(line for text in texts for line in typed_into_ours(text)),
+            marked_as_quoted=tuple(marked),
+            under_a_rule=tuple(under_a_rule),
+            in_a_footer=tuple(footer),
         )
 
 

@@ -7,9 +7,11 @@ from enum import Enum, auto
 
 from gm.mail.reading.attributions import Attribution, attributions_in, is_from_client
 from gm.mail.reading.lines import Line
-from gm.mail.reading.sent_mail import Match, SentMail, best_match, start_of_sent_mail
+from gm.mail.reading.sent_mail import Match, SentMail, best_match, letters, start_of_sent_mail
 
 _OTHER_MARK = re.compile(r"\s*+(?:[|:│]|[A-Za-z]{1,12}>)(?=\s|$)")  # marks that old clients can be set to use
+_UNKNOWN_ATTRIBUTION = re.compile(r"[@\d].{0,200}:\s*+$")
+_MOST_BESIDE = 40  # lines
 _OUR_WORDS = 30  # letters
 _FORM_LINE = 12  # letters; lines that are no longer than this on average are an order form, copied to be used
 
@@ -61,6 +63,30 @@ def typed_into_ours(text: list[tuple[Line, Verdict]]) -> list[str]:
     ours = [at for at, (line, verdict) in enumerate(text) if verdict is Verdict.OLD and not is_from_client(line.text)]
     between = text[ours[0] : ours[-1]] if ours else []
     return [line.text for line, verdict in between if verdict is Verdict.ASIDE and any(map(str.isalnum, line.text))]
+
+
+def beside_ours(text: list[tuple[Line, Verdict]], sent_mails: Sequence[SentMail]) -> tuple[list[str], list[str]]:
+    """Lines set aside that no client has quoted: those that the writer marked, and those at the foot of our words.
+
+    A few of our own words that the writer has copied are neither.
+    """
+    marked: list[str] = []
+    at_the_foot: list[str] = []
+    if not any(verdict is Verdict.ASIDE and not line.blank for line, verdict in text):
+        return marked, at_the_foot
+    headings = {at for one in attributions_in([line for line, _ in text]) for at in range(one.start, one.stop)}
+    found: list[str] | None = marked
+    for at, (line, verdict) in enumerate(text):
+        if at in headings or not (key := letters(line.text)):
+            found = None if at in headings else found
+        elif verdict is Verdict.OLD:
+            found = at_the_foot
+            found.clear()
+        elif verdict is Verdict.NEW:
+            found = marked
+        elif found is not None and len(found) < _MOST_BESIDE and not _UNKNOWN_ATTRIBUTION.search(line.text):
+            found += [] if any(key in sent.index.letters for sent in sent_mails) else [line.text.strip()]
+    return marked, at_the_foot
 
 
 def _with_indented_quotes(text: list[Line], sent_mails: Sequence[SentMail]) -> list[Line]:

@@ -172,6 +172,8 @@ def _answer(
     sounds_away = talk.sounds_away(text)
     if letter := talk.as_letter(request, section, preview or request.answer, text):
         preview = _preview(request, [letter]) if Dispatcher(request).run([letter]) else None
+        if request.answer.is_a_letter:
+            talk.note_what_is_left_out(request, replace(text, skipped_attachments=()))
     elif not is_idle:
         talk.note_unheard_question(request)
     if is_idle and request.scope.power and request.caller.proof == "full" and request.game.is_live:

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from gm.mail.reading import Message, NewText
 from gm.model.value import Remark, remark
-from gm.service.commands.answer import Answer, echo
+from gm.service.commands.answer import LONGEST_ECHO, MOST_SHOWN, Answer, echo
 from gm.service.commands.handlers.press import orders_in, without_own_name, without_secrets
 from gm.service.commands.handlers.replies import QUICK, UNSENT
 from gm.service.commands.meanings import with_lone_question
@@ -22,8 +22,8 @@ from gm.store.press import PressCopy
 from gm.text.commands.entries import Block, Command, Entry, Text, is_command
 from gm.text.commands.lines import PRESS_VERBS, REPLY_VERBS, asks_for_grey, read_line
 from gm.text.commands.script import read_script
-from gm.text.commands.talk import asks_something, is_only_thanks, speaks_of_the_game
-from gm.text.orders import is_order
+from gm.text.commands.talk import asks_something, is_a_postscript, is_a_sentence, is_only_thanks, speaks_of_the_game
+from gm.text.orders import is_order, names_a_province
 
 LONGEST_RUN = 20  # quick replies in a row, before a person must show that one is theirs
 SENTENCE = 6  # words in a line that is prose, whatever else it looks like
@@ -48,6 +48,9 @@ def references_by_key(work: Work, key: Key | None, message: Message) -> tuple[st
 
 def as_reply(request: Request, section: Section, copy: PressCopy, message: Message, text: NewText) -> Section:
     """The section, with its words as a command that answers that press. A doubtful one is left to wait for SEND."""
+    if (word := _lone_answer(text.lines)) and (word == "send" or word.upper() in text.lines):
+        request.answer.refuse(word.upper(), remark("talk_answer_the_query", verb=word))
+        return section._replace(entries=[])
     if _is_one_message(section.entries):
         whole, ignored = _as_one_message(text.lines)
         section = section._replace(entries=whole, ignored=ignored)
@@ -69,9 +72,20 @@ def as_reply(request: Request, section: Section, copy: PressCopy, message: Messa
         answer.unsent = replace(reply, verb=UNSENT, line="", arguments=(entry.verb,))
         answer.why_unsent = doubt, remark("talk_how_to_send", writer=writer, to_all=entry.verb == "reply_all")
         entries += filter(_waits_for_confirm, read_script(words)) if orders else ()
-    if not answer.unsent:
-        _note_what_is_left_out(request, entries, text)
+    outside = [one.line for one in entries if isinstance(one, Text) and _is_chat(request, one)]
+    if not (answer.unsent or is_only_thanks(outside)):
+        answer.caution("", remark("talk_outside_press"))
+    note_what_is_left_out(request, text)
     return section._replace(entries=entries)
+
+
+def _lone_answer(lines: Sequence[str]) -> str:
+    """The SEND or CONFIRM that is all of a reply, but for a greeting or a name. It was meant for a receipt."""
+    said = [line.strip(" .!").lower() for line in lines]
+    word = next((one for one in said if one in ("send", "confirm")), "")
+    others = [line for line, one in zip(lines, said, strict=True) if one != word]
+    is_signed = len(rest := " ".join(others).split()) <= 3 and all(map(str.istitle, rest))
+    return word if word and (is_signed or is_only_thanks(others)) else ""
 
 
 def _waits_for_confirm(entry: Entry) -> bool:
@@ -134,14 +148,28 @@ def _doubt(request: Request, copy: PressCopy, block: Block, message: Message, te
     return remark("talk_repeated") if is_repeated else None
 
 
-def _note_what_is_left_out(request: Request, entries: Sequence[Entry], text: NewText) -> None:
+def note_what_is_left_out(request: Request, text: NewText) -> None:
+    """Only our own quoted letter, and what looks like a signature, are left out in silence."""
     answer = request.answer
-    if not is_only_thanks([one.line for one in entries if isinstance(one, Text) and _is_chat(request, one)]):
-        answer.caution("", remark("talk_outside_press"))
+    if text.marked_as_quoted:
+        answer.caution(" ".join(text.marked_as_quoted), remark("talk_marked_as_quoted"))
+    said = [line for line in text.under_a_rule[:MOST_SHOWN] if is_a_sentence(line) or _is_about_the_game(request, line)]
+    said += (line for line in text.in_a_footer[:MOST_SHOWN] if _is_about_the_game(request, line))
+    if said:
+        answer.caution(" ".join(said), remark("talk_below_the_end"))
     for line in text.within_quote:
         answer.caution(line, remark("talk_in_the_quote"))
     if text.skipped_attachments:
         answer.caution("", remark("talk_no_attachments", names=[echo(name) for name in text.skipped_attachments]))
+
+
+def _is_about_the_game(request: Request, line: str) -> bool:
+    """Unlike the motto or the small print that comes with each of someone's mails."""
+    line, rules = line[:LONGEST_ECHO], request.rules
+    if is_a_postscript(line) or is_order(rules, line):
+        return True
+    names_a_power = any(power.lower() in line.lower() for power in request.game.powers)
+    return is_a_sentence(line) and (names_a_power or speaks_of_the_game([line]) or names_a_province(rules, line))
 
 
 def needs_no_receipt(request: Request, section: Section) -> bool:

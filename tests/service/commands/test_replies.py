@@ -303,3 +303,36 @@ def test_words_that_reach_nobody_get_the_way_to_the_gm(club):
     club.mail("ann", "WATCH demo")
     receipt = words(only(reply(club, press(club, "italy", "BROADCAST").to("ann")[0], "Well said."), "ann"))
     assert "PRESS TO GM" in receipt and "good for press only" not in receipt
+
+
+def test_words_that_look_like_a_signature_or_a_quote_are_not_dropped_in_silence(club):
+    club.start()
+    letter = press(club, "france", "PRESS TO England")[0]
+    lost = {
+        "Yes.\n--\nbut only if you leave it empty": "but only if you leave it empty",
+        "Fine.\n-- \nAnn\nPS: not before 1903": "PS: not before 1903",
+        "Good.\n-- \nAnn\nAnd keep out of Belgium.": "And keep out of Belgium.",
+        "My terms:\n> you stay out\nAgreed?": "you stay out",
+        "So it is.\n\n> Germany told me so": "Germany told me so",
+    }
+    for shape, (text, left_out) in zip(SHAPES * 2, lost.items(), strict=False):
+        sent = reply(club, letter, text, shape)
+        assert left_out not in sent.to("france", "press")[0].text
+        assert f'"{left_out}"' in sent.to("england", "receipt").text and "NOT passed on" in sent.text
+    signatures = [
+        "--\nAnn Smith\nHead of Sales, Smith and Sons\nLondon, England\n+44 20 7946 0000",
+        "-- \nAnn\nPlease do not print this if you can help it.\nRegistered in England and Wales.",
+        "> Shall we talk?\nGladly.",
+    ]
+    for number, (shape, signature) in enumerate(zip(SHAPES, signatures, strict=True)):
+        only(reply(club, letter, f"Answer {number}.\n{signature}", shape), "france")
+    assert "NOT passed on" in club.say("italy", "Could I have more time, GM?\n--\nI am in hospital until May.")
+
+
+def test_send_in_reply_to_the_press_itself_says_where_it_belongs(club):
+    club.start()
+    letter = press(club, "italy", "PRESS TO France")[0]
+    query = only(reply(club, letter, "A Par - Bur"), "france")
+    for text in "SEND", "Send\n\nAnn", "CONFIRM":
+        assert "answers the press itself" in words(only(reply(club, letter, text), "france"))
+    assert "A Par - Bur" in reply(club, query, "SEND").to("italy").text
