@@ -1,6 +1,7 @@
 """Reads who is to share a draw. A vote cannot be undone, so every word must be a power."""
 
 import re
+from collections.abc import Sequence
 from contextlib import suppress
 
 from gm.model.value import Refusal
@@ -10,17 +11,33 @@ from gm.text.commands.names import looked_up
 from gm.text.names import Names
 
 _EVERYONE = re.compile(r"(?:all|everyone|dias|(?:all\s+)?(?:the\s+)?survivors)", re.IGNORECASE)
+_ALL_BUT = re.compile(rf"{_EVERYONE.pattern}[\s,]+(?:but|except(?:\s+for)?)\b", re.IGNORECASE)
+_YES = re.compile(r"[:\s]*(?:yes(?:\W+please)?|please|ok)\W*", re.IGNORECASE)
 _OPENING = re.compile(r"^[:\s]*(?:(?:between|among|amongst|of)\s+)?", re.IGNORECASE)
 _PARTING = re.compile(r"\s*(?:[,;&/+]|\band\b)\s*", re.IGNORECASE)
-_RUNS_ON = re.compile(r"(?:[,&/+:]|\band)$", re.IGNORECASE)
+_RUNS_ON = re.compile(r"(?:[,&/+:]|\b(?:and|but|except))$", re.IGNORECASE)
+_GOES_ON = re.compile(rf"{_PARTING.pattern}|\s*(?:but|except)\b", re.IGNORECASE)
 
 
-def means_everyone(text: str | None) -> bool:
-    return not text or bool(_EVERYONE.fullmatch(_OPENING.sub("", text)))
+def names_nobody(text: str | None) -> bool:
+    """DRAW YES says no more than DRAW."""
+    return not text or bool(_YES.fullmatch(text))
 
 
-def sharers(names: Names, text: str) -> list[str]:
+def means_everyone(text: str) -> bool:
+    return names_nobody(text) or bool(_EVERYONE.fullmatch(_OPENING.sub("", text)))
+
+
+def sharers(names: Names, text: str, survivors: Sequence[str]) -> list[str]:
     """In the board's order. Raises `Refusal` at the first word that is no power."""
+    if not (all_but := _ALL_BUT.match(text := _OPENING.sub("", text))):
+        return _named(names, text)
+    if not (left_out := _named(names, text[all_but.end() :])):
+        raise Refusal("draw_all_but_whom")
+    return [power for power in survivors if power not in left_out]
+
+
+def _named(names: Names, text: str) -> list[str]:
     parts = _parts(names, text)
     if len(parts) == 1 and _may_be_initials(parts[0]):
         named = looked_up(names, PowerList((parts[0],)))
@@ -35,7 +52,7 @@ def sharers(names: Names, text: str) -> list[str]:
 def is_mostly_powers(names: Names, text: str) -> bool:
     """Whether a line that begins with "draw" is meant as a vote, even if a faulty one."""
     with suppress(Refusal):
-        return means_everyone(text) or bool(sharers(names, text))
+        return means_everyone(text) or bool(_ALL_BUT.match(text) or _named(names, text))
     parts = _parts(names, text)
     return 2 * sum(_is_a_power(names, part) for part in parts) > len(parts)
 
@@ -43,11 +60,11 @@ def is_mostly_powers(names: Names, text: str) -> bool:
 def runs_on(names: Names, line: str, below: str) -> bool:
     """Whether the list of powers on one line may go on in the next. One name alone there may sign the mail."""
     parts = _parts(names, below.rstrip("."))
-    has_powers = bool(parts) and _is_a_power(names, parts[0])
-    is_open = bool(_RUNS_ON.search(line.strip())) or bool(_PARTING.match(below))
+    if _RUNS_ON.search(line.strip()) or _GOES_ON.match(below):
+        return True
     with suppress(Refusal):
-        return is_open or len(sharers(names, below.rstrip("."))) > 1 or (len(parts) == 1 and _is_wrapped(line))
-    return is_open and has_powers
+        return len(_named(names, below.rstrip("."))) > 1 or (len(parts) == 1 and _is_wrapped(line))
+    return _is_a_power(names, parts[0]) and len(parts) == len(_PARTING.split(below))  # a list with a misspelt name
 
 
 def _is_wrapped(line: str) -> bool:

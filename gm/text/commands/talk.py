@@ -28,6 +28,9 @@ _OF_THE_GAME = re.compile(
     r"|GM|gamesmaster|my (?:orders|moves))\b",
     re.IGNORECASE,
 )
+_POSTSCRIPT = re.compile(r"\W*(?:p\.?\s?){1,3}s\b", re.IGNORECASE)
+_PERSONAL = re.compile(r"\b(?:I|me|my|we|us|you|your|not|let['’]s)\b|n['’]t\b|\?", re.IGNORECASE)
+_CONTACT = re.compile(r"@|://|www\.|\d{3}|\bregistered\b", re.IGNORECASE)
 
 
 def is_only_thanks(lines: Sequence[str]) -> bool:
@@ -38,6 +41,21 @@ def is_only_thanks(lines: Sequence[str]) -> bool:
     text = " ".join(said)
     is_short = len(_WORD.findall(text)) <= _LONGEST_THANKS
     return not said or (is_short and bool(_THANKS.search(text)) and not _WANTS_MORE.search(text))
+
+
+def is_a_postscript(line: str) -> bool:
+    return bool(_POSTSCRIPT.match(line))
+
+
+def is_a_sentence(line: str) -> bool:
+    """Unlike a name, a title or an address."""
+    words = _WORD.findall(line)
+    if _CONTACT.search(line) or is_only_thanks([line]):
+        return False
+    is_prose = len(words) > 1 and line.rstrip().endswith((".", "!")) and any(word.islower() for word in words)
+    return (
+        is_prose or bool(_PERSONAL.search(line)) or (len(words) > 3 and 2 * sum(map(str.islower, words)) >= len(words))
+    )
 
 
 def asks_something(lines: Sequence[str]) -> bool:

@@ -184,3 +184,21 @@ def test_the_gm_sets_the_rule_on_absence_and_as_a_power_books_one(club):
         assert club.look(lambda game: game.house.absence and game.house.absence.days) == days
     assert "No deadline will fall" in club.admin("BECOME Italy", "SET ABSENCE 20 days").text
     assert "Only the GM" in club.say("italy", "SET absence = 30 days")
+
+
+def test_draw_yes_is_draw_and_all_but_names_the_other_survivors(club):
+    start(club)
+    assert "among all survivors" in club.say("france", "DRAW YES") and vote_of(club, "FRANCE") == "DRAW"
+    for line in "DRAW ALL BUT Italy", "Draw everyone except I":
+        assert "between England, France and Germany" in club.say("france", line)
+    for text in "DRAW ALL BUT", "DRAW ALL BUT Itlay x", "DRAW ALL\nbut Germany", "DRAW England, France\nItaly, Jermani":
+        assert "check" in club.mail("france", text)[0].subject, text
+    assert vote_of(club, "FRANCE") == "DRAW:ENGLAND,FRANCE,GERMANY"
+    club.mail("france", "PROPOSE DRAW ALL BUT Germany")
+    assert "which draw you mean" in club.say("italy", "DRAW YES") and vote_of(club, "ITALY") is None
+    club.admin("SET draws survivors")
+    assert "draws = survivors" in club.say("italy", "DRAW ALL BUT Germany") and vote_of(club, "ITALY") is None
+    club.mail("italy", "Draw: yes")
+    assert vote_of(club, "ITALY") == "DRAW"
+    club.admin("END GAME DRAW ALL BUT Italy")
+    assert result(club) == ("draw", "EFG")

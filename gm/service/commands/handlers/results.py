@@ -23,7 +23,7 @@ def end_game_draw(request: Request, text: str | None) -> None:
     """The house rule on draws binds the players' votes only."""
     game = request.game
     survivors = [power for power in game.powers if game.state.is_alive(power)]
-    powers = draws.sharers(game.names, text) if text and not draws.means_everyone(text) else survivors
+    powers = draws.sharers(game.names, text, survivors) if text and not draws.means_everyone(text) else survivors
     if not powers[1:]:
         raise Refusal("draw_needs_two", instead="END GAME WIN")
     _declare(request, "draw", powers)

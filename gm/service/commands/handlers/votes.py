@@ -4,7 +4,7 @@ from gm.model.phases import Phase
 from gm.model.value import Refusal
 from gm.service.commands.registry import command
 from gm.service.commands.request import Request
-from gm.service.games import votes
+from gm.service.games import deadlines, votes
 from gm.service.play import endings
 from gm.store.games import LIVE
 from gm.text.commands import draws
@@ -23,7 +23,7 @@ def draw(request: Request, text: str | None = None) -> None:
     game, powers = request.game, _named(request, text, "DRAW")
     of_all = votes.proposal_of(game, votes.DRAW)
     proposed = next((votes.named_in(one["draw"]) for one in game.row.proposals if one != of_all), None)
-    if proposed and not text and game.house.draws == "named":
+    if proposed and draws.names_nobody(text) and game.house.draws == "named":
         raise Refusal("draw_which", proposed=proposed)
     _vote(request, votes.draw_of(powers))
     proposal = votes.proposal_of(game, request.seat.vote)
@@ -68,7 +68,7 @@ def _named(request: Request, text: str | None, verb: str) -> list[str]:
         return []
     if request.game.house.draws != "named":
         raise Refusal("draw_of_survivors_only", verb=verb)
-    powers = draws.sharers(request.game.names, text)
+    powers = draws.sharers(request.game.names, text, deadlines.survivors(request.game))
     if not powers[1:]:
         raise Refusal("draw_needs_two", instead="CONCEDE")
     _check_known_alive(request, powers)
