@@ -48,6 +48,10 @@ class Answer:
     def hold(self, line: str, *reasons: Remark) -> None:
         self.waiting.append(Query(_echo_if_shown(line, self.waiting), reasons))
 
+    def give_up_waiting(self, why: Remark) -> None:
+        self.problems += [Query(query.line, (why,)) for query in self.waiting] or [Query("", (why,))]
+        self.waiting, self.held = [], []
+
     def caution(self, line: str, *reasons: Remark) -> None:
         self.cautions.append(Query(_echo_if_shown(line, self.cautions), reasons))
 

@@ -13,11 +13,11 @@ from gm.service.commands import filing, handlers, meanings, setting_up, standing
 from gm.service.commands.answer import echo
 from gm.service.commands.registry import COMMANDS, Who
 from gm.service.commands.request import NeedsConfirming, Request, refusing
-from gm.service.games import live_game, orders_on_file
+from gm.service.games import live_game
 from gm.service.play.transaction import dry_run
 from gm.service.policy import effort
 from gm.store.games import LIVE, Stage
-from gm.text.commands.entries import Argument, Command, Conditional, Entry, OrderLines, PowerName, Text, is_command
+from gm.text.commands.entries import Argument, Command, Conditional, Entry, OrderLines, Text, is_command
 from gm.text.commands.names import looked_up
 from gm.text.edits import apply_edit
 from gm.text.names import names_on
@@ -53,7 +53,7 @@ class Dispatcher:
             else:
                 self._order_lines(entry)
         self._file_orders()
-        _hold_readiness(self.request, self.given)
+        _hold_readiness(self.request)
         return unproven
 
     def _would_fail(self, entries: Sequence[Entry]) -> bool:
@@ -132,12 +132,14 @@ def _check_words_around(request: Request, below: Entry | None) -> None:
         raise NeedsConfirming("desk_above_a_doubt", words=echo(below.line))
 
 
-def _hold_readiness(request: Request, given: Counter[str]) -> None:
+def _hold_readiness(request: Request) -> None:
     """READY waits with the mail's orders, or the phase could be judged before their writer can confirm them."""
-    answer, said = request.answer, remark("desk_ready")
-    if given["ready"] and answer.waiting and said in answer.done and not request.caller.is_master:
-        orders_on_file.sheet(request.game, request.power).readiness = None
-        answer.done.remove(said)
+    answer, power, said = request.answer, request.scope.power, remark("desk_ready")
+    if not (power and answer.waiting and said in answer.done) or request.caller.is_master:
+        return
+    if (sheet := request.game.turn.sheets.get(power)) and sheet.readiness == "ready":  # not if it has been taken back
+        sheet.readiness = None
+        answer.done[:] = [one for one in answer.done if one != said]
         answer.hold("READY", remark("desk_ready_waits"))
         answer.held.append(Command("READY", "ready"))
 
@@ -202,10 +204,7 @@ def _resolved(request: Request, argument: Argument) -> object:
 
 def _hold(request: Request, command: Command, refusal: Refusal) -> None:
     request.answer.refuse(command.line, refusal.remark)
-    if request.caller.is_master and request.game.has_started:  # the held line before it may be in another name
-        become = (PowerName(request.power),) if request.scope.power else ()
-        request.answer.held.append(Command(f"BECOME {request.reader}", "become", become))
-    request.answer.held.append(replace(command, block=command.block and replace(command.block, is_closed=True)))
+    request.hold([replace(command, block=command.block and replace(command.block, is_closed=True))])
 
 
 def _refuse(request: Request, command: Command, refusal: Refusal) -> None:

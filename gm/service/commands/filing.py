@@ -35,7 +35,7 @@ def file_orders(request: Request, entries: Sequence[OrderLines]) -> None:
                 game, power, [*(order for one in verdicts for order in one.orders), *reading.withdrawn]
             )
         answer.replaced += (*reading.replaced, *reading.withdrawn)
-        answer.held += reading.waiting
+        request.hold(reading.waiting)
         _record(request, reading)
     _keep(request, reading)
     note(request, entries, verdicts)

@@ -16,9 +16,11 @@ from gm.service.commands.answer import Answer
 from gm.service.commands.changes import Changes
 from gm.service.context import Work
 from gm.service.games import deadlines, orders_on_file, unconfirmed
+from gm.service.games.corrections import Correction
 from gm.service.games.live_game import LiveGame
 from gm.service.letters.addressing import facts_of
 from gm.store.games import Key, Member
+from gm.text.commands.entries import Command, Entry, PowerName
 from gm.text.orders import OrderReader, Reading
 from gm.variants import standard_rules
 from gm.zine.filters import tidy
@@ -67,9 +69,14 @@ class Request:
         self.signed_up: Member | None = None  # by this very request
         self.shown: dict[str, LiveGame] = {}  # the powers whose orders the answer is to show
         self.opening_shown = ""  # the page that shows the position of a game that has not started
+        self.correction: Correction | None = None  # begun by REJUDGE
+        self.scope = Scope(caller.game, caller.member)
         self.enter(caller.game, caller.member)
 
     def enter(self, game: LiveGame | None, member: Member | None) -> None:
+        """The receipt's key is for the place that the writer has at the end, so nothing can wait for another."""
+        if member is not self.scope.member and self.answer.held:
+            self.answer.give_up_waiting(remark("desk_cannot_wait"))
         self.scope = Scope(game, member, member.power if member else None)
         self._readers: dict[tuple[str, int], OrderReader] = {}
 
@@ -129,6 +136,13 @@ class Request:
         is_late = self.game.row.stage == "running" and deadline is not None and self.arrived_at > deadline
         if is_late and not (self.game.row.held_since or self.caller.is_master or deadlines.grace_is_due(self.game)):
             raise Refusal("desk_too_late", phase=self.present_phase, deadline=deadline)
+
+    def hold(self, entries: Sequence[Entry]) -> None:
+        """For CONFIRM. A GM's lines wait in the name in which they were given, whatever stands above them by then."""
+        if entries and self.caller.is_master and self.game.has_started:
+            become = (PowerName(self.power),) if self.scope.power else ()
+            self.answer.held.append(Command(f"BECOME {self.reader}", "become", become))
+        self.answer.held += entries
 
     def say(self, code: str, /, **facts: Any) -> None:
         self.answer.done.append(remark(code, **facts))

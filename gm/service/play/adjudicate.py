@@ -2,7 +2,6 @@
 
 from collections.abc import Collection
 from datetime import datetime
-from typing import NamedTuple
 
 from gm.bots import choose_orders
 from gm.judge.duties import duties
@@ -11,11 +10,12 @@ from gm.model.orders import Order
 from gm.model.phases import MOVEMENT
 from gm.model.state import Result
 from gm.model.value import remark
-from gm.service.games import deadlines, orders_on_file, standbys, turns, unconfirmed, votes
+from gm.service.games import corrections, deadlines, orders_on_file, standbys, turns, unconfirmed, votes
+from gm.service.games.corrections import Correction
 from gm.service.games.live_game import LiveGame
 from gm.service.letters import notices, reports
 from gm.service.play import endings, seats
-from gm.store.games import Member, StandbySheet, Turn
+from gm.store.games import Member
 from gm.text.commands.times import later
 
 DESERTED = 10  # deadlines missed by every player, after which a game waits for its GM
@@ -40,17 +40,9 @@ def run_due(game: LiveGame, drained_at: datetime) -> str:
     return "nothing to do"
 
 
-class Correction(NamedTuple):
-    """What a game had before a phase was reopened to be judged again."""
-
-    played: Turn  # that phase, as it was judged
-    present: Turn
-    deadline: datetime | None
-
-
-def rejudge(game: LiveGame, reopened: Turn, correction: Correction) -> None:
+def rejudge(game: LiveGame, correction: Correction) -> None:
     """Unless the GM's own lines have already judged the phase, or gone elsewhere."""
-    if game.is_live and game.turn is reopened:
+    if game.is_live and game.turn is correction.reopened:
         judge(game, correction)
 
 
@@ -66,7 +58,7 @@ def judge(game: LiveGame, correction: Correction | None = None) -> None:
     if not (outcome := endings.outcome(game)):
         deadlines.start_phase(game)
         if correction:
-            _go_on_from(game, correction)
+            corrections.carry_over(game, correction)
         seats.call_standbys(game, missed, called)
         outcome = votes.outcome(game)  # whoever blocked a proposal may now be out, or have vanished
     if outcome:
@@ -133,23 +125,6 @@ def _count_misses(game: LiveGame, missed: list[str], called: dict[str, Member]) 
             game.tell([seat], remark("news_you_missed", phase=phase, nmr=game.house.nmr))
         elif power in game.turn.awaited and power not in unheard:
             seat.misses = 0
-
-
-def _go_on_from(game: LiveGame, correction: Correction) -> None:
-    """A correction never brings a deadline forward, and drops nobody's orders in silence."""
-    earlier = correction.present
-    if correction.deadline and game.row.deadline and earlier.phase == game.turn.phase:
-        deadlines.set_deadline(game, max(game.row.deadline, correction.deadline))
-    for power, seat in game.people.seats.items():
-        if (
-            power in earlier.sheets
-            and earlier.sheets[power].orders
-            and not (earlier.phase == game.turn.phase and game.turn.has_heard(power))
-        ):
-            game.tell([seat], remark("news_orders_dropped", phase=earlier.phase))
-    for standby in game.people.with_role("standby"):
-        if game.work.session.get(StandbySheet, (earlier.id, standby.id)):
-            game.tell([standby], remark("news_orders_dropped", phase=earlier.phase))
 
 
 def _give_grace(game: LiveGame, late: list[str]) -> None:

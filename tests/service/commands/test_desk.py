@@ -45,7 +45,7 @@ def test_rejudge_corrects_a_phase_without_opening_it(club):
     assert (
         [one.kind for one in report] == ["report"] and "has corrected" in report.text and "reopened" not in letters.text
     )
-    assert "My mistake." in report.text and "NOT on file" in report.text and status["orders"] == {}
+    assert "My mistake." in report.text and status["orders"] == {"GERMANY": ["A TYR - VEN"]}
     club.mail("germany", "A Tyr - Boh")
     club.admin("REJUDGE S1901M", "PLACE Italy F Nap")
     assert "NOT on file" not in club.tick().text and club.orders("germany") == ["A TYR - BOH"]
@@ -130,6 +130,9 @@ def test_only_those_whose_vote_a_correction_ends_are_told_so(club):
     club.deliver("france", "DRAW FG")
     club.mail("germany", "PROPOSE DRAW GI\nDRAW GI")
     letters = club.mail("boss", "REJUDGE S1901M\nBECOME France\nA Par - Bur")
+    assert {one.recipient for one in letters if "still counts" in words(one)} == {address("france")}
+    assert "no longer counts" not in letters.text and club.look(lambda game: game.people.seats["FRANCE"].vote)
+    letters = club.mail("boss", "ROLLBACK S1901M")
     assert {one.recipient for one in letters if "no longer counts" in words(one)} == {address("france")}
     assert club.look(lambda game: [seat.vote for seat in game.people.seats.values()]) == [
         None,
@@ -165,3 +168,63 @@ def test_a_vote_is_taken_back_in_plain_words(club):
         assert "Your vote" in club.say("france", "VOTE DRAW")
         assert "You have no vote" in club.say("france", text)
     assert "no vote" not in club.say("france", "Draw no conclusions from this.")
+
+
+@pytest.mark.parametrize("last_line", ["", "PROCESS S1901M"])
+def test_a_correction_keeps_the_orders_that_are_still_valid_and_names_the_others(club, last_line):
+    start(club, early="complete")
+    club.play(france="A Par - Pic", germany="A Ruh - Hol\nA Mun - Tyr")
+    club.deliver("france", "A Pic - Bel\nF Bre - Mao")
+    club.mail("germany", "A Hol - Bel\nA Tyr - Ven")
+    lines = "BECOME France\nA Par - Bur\nBECOME GM\nREMOVE Ruh\nPLACE Germany A Hol"
+    letters = club.mail("boss", f"REJUDGE S1901M\n{lines}\n{last_line}")
+    assert club.phase == "F1901M" and club.orders("france") == ["F BRE - MAO"]
+    assert club.orders("germany") == ["A HOL - BEL", "A TYR - VEN"], "though another piece is now in Holland"
+    assert "are NOT on file: A PIC - BEL." in letters.to("france").text
+    assert "stand unless you change them: F BRE - MAO." in letters.to("france").text
+    assert "NOT on file" not in letters.to("germany").text and "PIC - BEL" not in letters.to("germany").text
+    assert "A BEL" in club.pass_deadline().text and "F MAO" in club.status()["units"]["FRANCE"]
+
+
+def test_a_correction_settles_conditions_again_under_the_orders_sent_since(club):
+    start(club)
+    ahead = "PHASE F1901M\nIF Bur is empty\nA Mun - Bur\nELSE\nA Mun - Boh\nEND\nA Ruh - Bel"
+    club.play(france="A Par - Pic", germany=f"A Mun H\n{ahead}")
+    club.mail("germany", "A Ruh - Hol")
+    assert club.orders("germany") == ["A MUN - BUR", "A RUH - HOL"]
+    club.admin("REJUDGE S1901M", "BECOME France", "A Par - Bur")
+    assert club.orders("germany") == ["A MUN - BOH", "A RUH - HOL"]
+
+
+def test_orders_wait_for_their_phase_when_a_correction_puts_a_retreat_before_it(club):
+    start(club)
+    club.play(france="A Par - Bur")
+    club.play(germany="A Mun - Bur")
+    club.mail("italy", "A Rom - Nap")
+    club.mail("boss", "REJUDGE F1901M\nBECOME Germany\nA Ruh S A Mun - Bur")
+    assert club.phase == "F1901R" and "kept until that phase opens" in words(club.letters.to("italy")[-1])
+    club.play(france="A Bur - Gas")
+    assert club.phase == "S1902M" and club.orders("italy") == ["A ROM - NAP"]
+
+
+def test_a_gms_doubtful_orders_wait_in_the_name_in_which_they_were_given(club):
+    start(club)
+    club.mail("boss", "GAME demo\nSTATUS", subject="")
+    club.mail("boss", "BECOME France\nA Par - Bur?\nBECOME Italy\nA Rom - Nap?")
+    club.mail("boss", "CONFIRM")
+    assert club.status()["orders"] == {"FRANCE": ["A PAR - BUR"], "ITALY": ["A ROM - NAP"]}
+
+
+@pytest.mark.parametrize("more", ["", "\nPRACTICE France"])
+def test_nothing_waits_for_the_confirm_of_a_player_who_has_resigned(club, more):
+    start(club)
+    said = club.say("france", f"READY\nA Par - Bur?\nRESIGN{more}")
+    assert "You have left demo" in said and "is dropped" in said and "reply CONFIRM" not in said
+    assert "A PAR - BUR" not in club.say("france", "CONFIRM") and club.orders("france") == []
+
+
+def test_ready_that_was_taken_back_does_not_wait_with_a_doubtful_order(club):
+    start(club)
+    club.mail("france", "READY\nA Par - Bur?\nWAIT")
+    club.mail("france", "CONFIRM")
+    assert club.look(lambda game: game.turn.sheets["FRANCE"].readiness) == "wait"

@@ -12,7 +12,7 @@ from gm.service.commands.handlers.articles import add_article
 from gm.service.commands.handlers.settings import read_address
 from gm.service.commands.registry import ALWAYS, STARTED, command
 from gm.service.commands.request import Request, Scope, refusing
-from gm.service.games import deadlines, history, house_rules, turns
+from gm.service.games import corrections, deadlines, history, house_rules, turns
 from gm.service.letters.reports import issue_of
 from gm.service.play import adjudicate, create, seats
 from gm.store.games import LIVE, UNFINISHED, AuditEntry, Member
@@ -114,7 +114,8 @@ def process(request: Request, phase: Phase) -> None:
     if phase != present:
         raise Refusal("desk_not_yet", phase=phase, present=present)
     game.announce(remark("news_processed"))
-    adjudicate.judge(game)
+    correction = request.correction
+    adjudicate.judge(game, correction if correction and correction.reopened is game.turn else None)
     request.shown.clear()
     request.scope.phase = None
     request.say("desk_processed", phase=phase)
@@ -156,13 +157,12 @@ def rejudge(request: Request, phase: Phase) -> None:
     if played is None or not played.judged_at:
         raise Refusal("desk_not_judged" if played else "desk_not_played", phase=phase)
     later = [turn.phase for turn in history.turns(game) if turn.judged_at and turn.issue > played.issue]
-    correction = adjudicate.Correction(played, game.turn, game.row.deadline if game.row.stage == "running" else None)
-    edits, reopened = turns.roll_back(game, phase), game.turn
+    request.correction = correction = corrections.begin(game, played)
     request.scope.phase = None
     request.shown.clear()
     game.announce(remark("news_rejudged", phase=phase))
-    request.changes.defer(partial(adjudicate.rejudge, reopened=reopened, correction=correction), game)
-    request.say("desk_rejudged", phase=phase, edits=edits, later=later)
+    request.changes.defer(partial(adjudicate.rejudge, correction=correction), game)
+    request.say("desk_rejudged", phase=phase, edits=correction.edits, later=later)
 
 
 @command("BECOME France", "the lines after it are that power's", "master", STARTED, per_mail=200, changes=False)

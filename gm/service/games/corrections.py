@@ -1,0 +1,142 @@
+"""What the players had sent before a phase was judged again is carried over to the corrected game."""
+
+from collections.abc import Sequence
+from datetime import datetime
+from functools import partial
+from typing import NamedTuple
+
+from sqlalchemy import select
+
+from gm.judge.view import view_of
+from gm.model.events import Event
+from gm.model.orders import Order
+from gm.model.phases import MOVEMENT, Phase
+from gm.model.value import remark
+from gm.model.view import PUBLIC
+from gm.service.games import deadlines, history, orders_on_file, turns
+from gm.service.games.live_game import LiveGame
+from gm.store.games import Member, Plan, StandbySheet, Turn
+from gm.text.commands.entries import Command, Text
+from gm.text.orders import OrderReader
+
+
+class Correction(NamedTuple):
+    """What a game had before a phase was reopened to be judged again."""
+
+    played: Turn  # that phase, as it was judged
+    reopened: Turn
+    present: Turn
+    deadline: datetime | None
+    votes: dict[Member, str]
+    edits: list[str]  # that are undone
+
+
+def begin(game: LiveGame, played: Turn) -> Correction:
+    present, deadline = game.turn, game.row.deadline if game.row.stage == "running" else None
+    votes = {seat: seat.vote for seat in game.people.seats.values() if seat.vote and game.is_live}
+    edits = turns.roll_back(game, played.phase) or []
+    return Correction(played, game.turn, present, deadline, votes, edits)
+
+
+def carry_over(game: LiveGame, correction: Correction) -> None:
+    """When the next phase has opened. No deadline is brought forward, and no order is dropped in silence."""
+    earlier, now = correction.present, game.turn
+    undone = history.last_playing(game, now.phase, undone=True)
+    if undone and undone.id > correction.played.id:
+        _keep_what_is_valid(game, undone)
+    if earlier.phase == now.phase:
+        if correction.deadline and game.row.deadline:
+            deadlines.set_deadline(game, max(game.row.deadline, correction.deadline))
+        _restore_votes(game, correction)
+        return
+    year = game.rules.year
+    comes_next = earlier.issue == correction.played.issue + 1 and earlier.phase.position(year) > now.phase.position(
+        year
+    )
+    for power, sheet in earlier.sheets.items():
+        if sheet.orders and (seat := game.people.seats.get(power)):
+            if comes_next:
+                _keep_for_later(game, earlier, power)
+            code = "news_orders_put_off" if comes_next else "news_these_orders_dropped"
+            game.tell([seat], remark(code, phase=earlier.phase, orders=sheet.orders))
+    for standby, sent in _standby_sheets(game, earlier):
+        game.tell([standby], remark("news_these_orders_dropped", phase=earlier.phase, orders=sent.orders))
+
+
+def _keep_what_is_valid(game: LiveGame, undone: Turn) -> None:
+    """What was sent ahead has been read again on the corrected position, and what came after it still overrides it."""
+    is_restored, game.turn.reopened = game.turn.reopened, True  # complete orders must not close the phase at once
+    for power, sheet in () if is_restored else undone.sheets.items():
+        if sheet.orders is None:
+            continue
+        planned = _planned(game, undone, power)
+        sent = [order for order in sheet.orders if order not in planned]
+        settled = {order.topic for order in {*planned} ^ {*sheet.orders}}
+        ahead = [order for order in orders_on_file.orders(game, power) if order.topic not in settled]
+        kept = _still_valid(game, power, power, [*ahead, *sent])
+        orders_on_file.sheet(game, power).orders = kept or None
+        if seat := game.people.seats.get(power):
+            _tell(game, seat, undone.phase, sent, kept)
+    for standby, earlier in _standby_sheets(game, undone):
+        kept = _still_valid(game, PUBLIC, earlier.power, earlier.orders)
+        if kept or earlier.later:
+            own = {"turn_id": game.turn.id, "member_id": standby.id, "power": earlier.power}
+            game.work.session.add(StandbySheet(**own, orders=kept, later=earlier.later))
+        _tell(game, standby, undone.phase, earlier.orders, kept)
+
+
+def _still_valid(game: LiveGame, reader: str, power: str, orders: Sequence[Order]) -> tuple[Order, ...]:
+    """They are read again from their words, as another piece may now stand where one names a unit."""
+    lines = list(map(str, orders))
+    reading = OrderReader(game.rules, game.view(reader).state, power).read(list(map(Text, lines)))
+    return tuple(order for order in reading.orders if str(order) in lines)
+
+
+def _planned(game: LiveGame, undone: Turn, power: str) -> tuple[Order, ...]:
+    """What the lines sent ahead came to when that turn opened."""
+    plan = game.work.session.get(Plan, (game.row.id, undone.phase, power))
+    state, moves = (
+        view_of(game.rules, undone.positions[0].state, power).state,
+        partial(_moves_before, game, undone, power),
+    )
+    orders: tuple[Order, ...] = ()
+    for mail in plan.mails if plan else ():
+        lines = [entry for entry in mail if not isinstance(entry, Command)]
+        orders = OrderReader(game.rules, state, power, orders, moves).read(lines).orders
+    return orders
+
+
+def _moves_before(game: LiveGame, undone: Turn, power: str) -> Sequence[Event]:
+    """The last movement phase as it had been judged when that turn opened."""
+    earlier = Turn.game_id == game.row.id, Turn.id < undone.id, Turn.phase.like(f"%{MOVEMENT}")
+    judged = select(Turn.result).where(*earlier, Turn.judged_at.is_not(None))
+    moves = game.work.session.scalar(judged.order_by(Turn.id.desc()).limit(1))
+    return game.view(power, moves).events if moves else ()
+
+
+def _keep_for_later(game: LiveGame, undone: Turn, power: str) -> None:
+    """As orders sent ahead, since the correction has put another phase before theirs."""
+    planned, mails = _planned(game, undone, power), orders_on_file.plans(game, power).get(undone.phase, ())
+    if lines := [Text(str(order)) for order in undone.sheets[power].orders or () if order not in planned]:
+        orders_on_file.keep(game, power, {undone.phase: [*mails, lines]})
+
+
+def _tell(game: LiveGame, member: Member, phase: Phase, sent: Sequence[Order], kept: Sequence[Order]) -> None:
+    lines = set(map(str, kept))
+    if dropped := tuple(order for order in sent if str(order) not in lines):
+        game.tell([member], remark("news_these_orders_dropped", phase=phase, orders=dropped))
+    if len(dropped) < len(sent):
+        game.tell([member], remark("news_orders_kept", phase=phase, orders=tuple(kept)))
+
+
+def _restore_votes(game: LiveGame, correction: Correction) -> None:
+    for seat, vote in correction.votes.items():
+        if not (seat.vote or seat.departure):
+            seat.vote = vote
+            game.news[seat] = [news for news in game.news[seat] if news.code != "news_vote_dropped"]
+            game.tell([seat], remark("news_vote_kept"))
+
+
+def _standby_sheets(game: LiveGame, turn: Turn) -> list[tuple[Member, StandbySheet]]:
+    sheets = ((one, game.work.session.get(StandbySheet, (turn.id, one.id))) for one in game.people.with_role("standby"))
+    return [(standby, sheet) for standby, sheet in sheets if sheet]
