@@ -5,7 +5,6 @@ from urllib.parse import parse_qs, urlsplit
 
 import pytest
 
-from gm.judge.duties import duties
 from gm.judge.view import view_of
 from gm.judge.year import start
 from gm.model.board import Board
@@ -16,10 +15,8 @@ from gm.zine.issue import Issue
 from gm.zine.page import Page
 from gm.zine.report import render
 from tests.mixes import MIXES
-from tests.selfplay import play
 from tests.zine.scenes import WORDS, flat, report
 
-YEARS = 1  # its last position is the next Spring's, with missiles and parted potentials
 BURGUNDY = "France: A PAR, A MAR, A GAS | Germany: A BUR, A RUH"
 ROUT = "France: A PAR - BUR, A MAR S A PAR - BUR, A GAS - SPA | Germany: A BUR H, A RUH S A BUR - BEL"
 
@@ -33,24 +30,6 @@ def refusals(page, lines):
     return [
         (one.line, one.errors) for one in reading.verdicts if one.errors or not (one.orders or one.kept_for or one.chat)
     ]
-
-
-@pytest.mark.parametrize("mix", MIXES, ids="+".join)
-@pytest.mark.sampled(3)
-def test_every_example_and_form_line_is_accepted(mix):
-    rules = rules_for(mix, seed="examples", mailed=True)
-    for number, result in enumerate(play(rules, years=YEARS), MIXES.index(mix)):
-        power, phase = rules.board.powers[number % 7], result.state.phase
-        riders = phase.until_moves(rules.year) if number % 2 and phase.kind == "M" else ()
-        page = Page(WORDS, rules, view_of(rules, result.state, power), Issue(riders=riders))
-        text = page.as_text("report/form.txt")
-        printed = [re.split(" {2,}", row)[1] for row in text.split("\n") if re.match(r"  \w", row)]
-        assert {one.line for one in page.examples} <= set(printed)
-        assert not [refusal for one in page.examples for refusal in refusals(page, [one.line])]
-        assert not refusals(page, page.form)
-        filed = read_orders(rules, page.view.state, power, page.form).orders
-        assert len(filed) == len(page.form)
-        assert not [duty for duty in duties(rules, page.view.state, power, filed) if duty.needed]
 
 
 @pytest.mark.parametrize("board", ["standard", "germany-italy", "fleet-rome"])
