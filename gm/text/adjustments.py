@@ -85,6 +85,8 @@ def bare_unit(resolver: Resolver, kind: Kind, place: Place) -> Order:
 
 
 def waive(resolver: Resolver, count: int | None = None) -> Sequence[Order]:
+    if count == 0:
+        raise Refusal("waives_none")
     return [Waive()] * min(count or 1, len(resolver.board.centres))
 
 

@@ -223,7 +223,7 @@ class OrderReader:
         if (problem := statement.clause.problem) and not self._completes(statement, start):
             tokens = statement.clause.tokens
             self._filer.resolver.unread.update(statement.clause.provinces[:1])
-            has_form = tokens and not problem.facts.get("choices")
+            has_form = tokens and not problem.facts.get("choices") and problem.code != "unknown_province"
             forms = forms_for(self.language.syntax, self.rules, start, tokens) if has_form else ()
             return Verdict(statement.line, errors=(problem, *forms))
         statement, phase, doubts = self._place(statement, start)

@@ -6,7 +6,7 @@ from itertools import islice
 from gm.judge.choices import legal_choices
 from gm.judge.rules import Rules
 from gm.model.orders import Order
-from gm.model.phases import Phase
+from gm.model.phases import ADJUSTMENTS, MOVEMENT, RETREATS, Phase
 from gm.model.view import View
 from gm.zine.centre_history import centres_by_year
 from gm.zine.filters import tidy
@@ -57,9 +57,9 @@ def choices(words: Words, rules: Rules, view: View, province: str, phase: Phase,
     state = view.state.but(phase=phase)
     powers = sorted(filter(state.is_alive, state.board.powers), key=lambda power: power != view.reader)
     by_power: dict[str, list[Order]] = {}
-    for power in powers:
+    for power in powers if phase.kind in (MOVEMENT, RETREATS, ADJUSTMENTS) else powers[:1]:  # a quake is anyone's
         orders = list(islice(legal_choices(rules, state, power, province), MOST_CHOICES + 1))
-        if orders and orders not in by_power.values():  # a quake is the same for everyone
+        if orders and orders not in by_power.values():
             by_power[power] = orders
     facts = {"province": province, "phase": phase, "quakes": quakes, "most": MOST_CHOICES}
     return Page(words, rules, view).as_text("queries/choices.txt", by_power=by_power, **facts)

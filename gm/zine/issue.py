@@ -48,3 +48,4 @@ class Issue:
     overlaid: bool = False  # its map keeps the printed shapes though borders have moved, so they are listed
     scoring: str = ""  # the system's name
     scores: Mapping[str, float] = field(default_factory=dict)  # by power, in the last issue
+    standby_for: str | None = None  # the power that the reader is called to order for, in case its player does not

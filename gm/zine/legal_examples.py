@@ -48,9 +48,12 @@ def legal_examples(rules: Rules, state: State, power: str, phase: Phase) -> Iter
 
 
 def _accepted(rules: Rules, state: State, power: str, phase: Phase, order: Order, partner: Order | None) -> str:
-    """The line that gives the order, if any does. One for a later phase may have to name its season."""
+    """The line that gives the order, if any does.
+
+    One for a later phase may have to name its season. That comes last, so that it heads no other lines.
+    """
     later = phase if phase != state.phase else None
-    for line in (str(order), f"{season(phase)}: {order}") if later else (str(order),):
+    for line in (str(order), f"{order} ({season(phase)})") if later else (str(order),):
         reading = read_orders(rules, state, power, [line, str(partner)] if partner else [line])
         verdicts = [one for one in reading.verdicts if not one.chat]
         is_clean = all(one.kept_for == later and not (one.errors or one.notes or one.asides) for one in verdicts)

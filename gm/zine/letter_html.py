@@ -58,7 +58,7 @@ def _lines_of(block: str, form: list[str]) -> Iterator[Line]:
 
 def _is_an_order(words: str, above: Line) -> bool:
     """It stands on a line of its own, under an item of a list that ends in a colon."""
-    return above.style == "item" and above.text.endswith(":") and words.rpartition(": ")[2].isupper()
+    return above.style == "item" and above.text.endswith(":") and words.partition(" (")[0].isupper()
 
 
 def _line(words: str, indent: int) -> Line:

@@ -54,6 +54,7 @@ class Page:
         self.words, self.rules, self.view, self.issue = words.on(rules.board), rules, view, issue or Issue()
         self.over = bool(view.state.winner or self.issue.ending)
         self.power = view.reader if view.reader in rules.board.powers else None
+        self.orders_for = self.power or self.issue.standby_for
         self.phases = phases(view)
         self.homes = rules.board.homes
         self._parts: dict[str, list[Line]] = {}
@@ -200,9 +201,9 @@ class Page:
     @cached_property
     def duties(self) -> list[Duty]:
         """What the reader's orders on file leave open."""
-        if self.over or not self.power:
+        if self.over or not self.orders_for:
             return []
-        return duties(self.rules, self.view.state, self.power, self.issue.on_file)
+        return duties(self.rules, self.view.state, self.orders_for, self.issue.on_file)
 
     @property
     def takes_orders(self) -> bool:
@@ -239,7 +240,8 @@ class Page:
         return ideas
 
     def _examples_for(self, phase: Phase) -> Iterable[Example]:
-        return legal_examples(self.rules, self.view.state, self.power, phase) if self.power and not self.over else ()
+        power = self.orders_for
+        return legal_examples(self.rules, self.view.state, power, phase) if power and not self.over else ()
 
     @cached_property
     def form(self) -> list[str]:
@@ -249,13 +251,13 @@ class Page:
     @cached_property
     def hints(self) -> list[Line]:
         """Examples of the other orders that the reader could give."""
-        hints = [*self.part("examples"), *self.from_variants("form", self.power)] if self.takes_orders else []
+        hints = [*self.part("examples"), *self.from_variants("form", self.orders_for)] if self.takes_orders else []
         return [*self.part("above_examples"), *hints] if hints else []
 
     @cached_property
     def expendable(self) -> list[Piece]:
         """The reader's units, in the order in which civil disorder would remove them."""
-        return farthest_first(self.view.state, self.view.reader)
+        return farthest_first(self.view.state, self.orders_for or self.view.reader)
 
 
 class _Hindsight(Page):

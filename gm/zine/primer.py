@@ -1,5 +1,6 @@
 """The answers to HELP with a topic, and to RULES standard."""
 
+import re
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
@@ -11,6 +12,7 @@ from gm.zine.words import Words
 
 _STANDARD = "queries/topics.j2"
 _IN_THE_PRIMER = ("move", "support", "convoy", "retreat", "build", "remove")
+_BLANK = re.compile(r"<([a-z ]+)=([^>]+)>")  # in an illustration: what belongs there, and an instance of it
 
 
 class Topic(NamedTuple):
@@ -37,24 +39,26 @@ def topics(words: Words, variants: Iterable[str]) -> list[Topic]:
 
 
 def explain(words: Words, rules: Rules, topic: Topic, examples: Sequence[Example], is_player: bool) -> str:
-    lessons = [_lesson(words, rules, topic, examples)]
+    lessons = [_lesson(words, rules, topic, examples, is_player)]
     return tidy(words.render("queries/topic.txt", lessons=lessons, is_player=is_player, opening=[], closing=[]))
 
 
 def primer(words: Words, rules: Rules, examples: Sequence[Example], is_player: bool) -> str:
     known = {topic.name: topic for topic in topics(words, ())}
     standard = [example for example in examples if not example.variant]
-    lessons = [_lesson(words, rules, known[name], standard) for name in _IN_THE_PRIMER if name in known]
+    lessons = [_lesson(words, rules, known[name], standard, is_player) for name in _IN_THE_PRIMER if name in known]
     opening, closing = (words.lines(_STANDARD, part, rules) for part in ("primer_opening", "primer_closing"))
     return tidy(
         words.render("queries/topic.txt", lessons=lessons, is_player=is_player, opening=opening, closing=closing)
     )
 
 
-def _lesson(words: Words, rules: Rules, topic: Topic, examples: Sequence[Example]) -> Lesson:
+def _lesson(words: Words, rules: Rules, topic: Topic, examples: Sequence[Example], is_player: bool) -> Lesson:
+    """A player might send an illustration, and be refused. So for a player its blanks are left unfilled."""
     lines = words.lines(topic.template, f"help_{topic.name}", rules)
     own = [example for example in examples if any(map(topic.is_called, _keywords(example)))]
-    return Lesson([line for line in lines if not line.label], own, [line for line in lines if line.label])
+    rows = [one._replace(label=_BLANK.sub(r"<\1>" if is_player else r"\2", one.label)) for one in lines if one.label]
+    return Lesson([line for line in lines if not line.label], own, rows)
 
 
 def _keywords(example: Example) -> list[str]:

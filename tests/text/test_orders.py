@@ -249,7 +249,11 @@ def test_only_a_variant_that_can_name_the_outside_suggests_it():
 
 @pytest.mark.parametrize(
     ("line", "shown", "not_shown"),
-    [("A Par LS", "/ LS Bel", "SWAP"), ("Swap Par", "SWAP Par Bur", "NUKE"), ("Bul Gre separate", "C & D", "LS")],
+    [
+        ("A Par LS", "/ LS <target>", "SWAP"),
+        ("Swap Par", "SWAP <province>", "NUKE"),
+        ("Bul Gre separate", "<other end> CONNECT", "LS"),
+    ],
 )
 def test_a_refusal_in_a_variant_game_shows_the_variants_form(line, shown, not_shown):
     said = " ".join(map(Words().say, errors(read_orders(EVERYTHING, start(EVERYTHING), "FRANCE", [line]))))

@@ -21,6 +21,7 @@ class Query(NamedTuple):
 
     line: str
     remarks: tuple[Remark, ...]
+    lines: int = 1  # that `line` stands for
 
 
 @dataclass
@@ -33,6 +34,7 @@ class Answer:
     unsent: Command | None = None  # a reply to press that waits for SEND
     why_unsent: tuple[Remark, ...] = ()
     is_a_letter: bool = False  # the unused lines have gone to the GM
+    is_for_all_games: bool = False  # so it does not matter which of them was meant
     standings: list[OnFile] = field(default_factory=list)
     replaced: list[Order] = field(default_factory=list)
     pages: list[str] = field(default_factory=list)
@@ -42,11 +44,11 @@ class Answer:
     attachments: list[Attachment] = field(default_factory=list)
     text: str = ""  # all of it in words
 
-    def refuse(self, line: str, *reasons: Remark) -> None:
-        self.problems.append(Query(_echo_if_shown(line, self.problems), reasons))
+    def refuse(self, line: str, *reasons: Remark, lines: int = 1) -> None:
+        self.problems.append(Query(_echo_if_shown(line, self.problems), reasons, lines))
 
-    def hold(self, line: str, *reasons: Remark) -> None:
-        self.waiting.append(Query(_echo_if_shown(line, self.waiting), reasons))
+    def hold(self, line: str, *reasons: Remark, lines: int = 1) -> None:
+        self.waiting.append(Query(_echo_if_shown(line, self.waiting), reasons, lines))
 
     def give_up_waiting(self, why: Remark) -> None:
         self.problems += [Query(query.line, (why,)) for query in self.waiting] or [Query("", (why,))]

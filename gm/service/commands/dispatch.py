@@ -184,7 +184,7 @@ def _authorize(request: Request, who: Who, stages: tuple[Stage, ...] | None, ver
         raise Refusal("desk_nobodys")
     if scope.phase_was_refused and who == "player" and verb != "phase":
         raise Refusal("desk_no_phase")
-    if stages is None or (verb == "status" and is_master and not scope.game):
+    if stages is None or (verb == "status" and (is_master or request.caller.has_several_places) and not scope.game):
         return
     if scope.game is None or not (scope.member or is_master):
         raise Refusal("desk_no_game_named" if is_master else "desk_stranger")

@@ -70,9 +70,10 @@ def note(request: Request, entries: Sequence[OrderLines], verdicts: Sequence[Ver
     for (errors, notes, asides, waits), alike in groupby(
         told, lambda one: (one.errors, one.notes, one.asides, one.waits)
     ):
-        line = "; ".join(dict.fromkeys(verdict.line for verdict in alike))
+        lines = dict.fromkeys(verdict.line for verdict in alike)
+        line = "; ".join(lines)
         if errors:
-            (answer.hold if waits else answer.refuse)(line, *errors)
+            (answer.hold if waits else answer.refuse)(line, *errors, lines=len(lines))
         if notes:
             answer.caution(line, *notes)
         for aside in asides:

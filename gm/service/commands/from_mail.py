@@ -14,6 +14,7 @@ from gm.service.commands import old_form, receipt, set_aside, talk
 from gm.service.commands.answer import Answer
 from gm.service.commands.dispatch import Dispatcher
 from gm.service.commands.identify import Origin, identify
+from gm.service.commands.meanings import may_be_a_question
 from gm.service.commands.registry import COMMANDS
 from gm.service.commands.request import Caller, Request
 from gm.service.commands.screening import Screening
@@ -130,7 +131,7 @@ def _admit(work: Work, caller: Caller, origin: Origin, screening: Screening) -> 
 
 
 def _admitted(work: Work, caller: Caller, admission: answers.Admission, section: Section) -> Caller:
-    has_questions = any(is_command(entry, *effort.QUESTIONS) for entry in section.entries)
+    has_questions = any(is_command(one, *effort.QUESTIONS) or may_be_a_question(one) for one in section.entries)
     is_answered = not has_questions or answers.has_room(work, caller.address, caller.proof != "none")
     return replace(caller, may_quote=admission.may_quote, is_answered=is_answered)
 

@@ -19,6 +19,12 @@ from gm.text.orders import is_order
 
 DRAW_VERBS = ("draw", "propose_draw", "end_game_draw")
 
+_ABOUT_A_PLACE = re.compile(
+    r"\W*(?:(?:what|which|are|show|list|send|me|the|my|all|legal|possible|available|please),?\s+){0,6}(moves|quakes)"
+    r"(?:\s+(?:are|there|possible|available|for|of|from|at|on|near|around|involving|involve|the|my|unit)\b){0,6}(\s.{1,80})",
+    re.IGNORECASE,
+)
+
 
 def as_meant(request: Request, entry: Entry) -> Entry:
     if is_command(entry, *DRAW_VERBS) and entry.word and not entry.is_emphatic:  # "Draw your own conclusions"
@@ -26,11 +32,34 @@ def as_meant(request: Request, entry: Entry) -> Entry:
         return replace(entry, is_emphatic=True) if is_meant else Text(entry.line, resembles=entry.verb)
     if isinstance(entry, Command) and _is_an_order(request, entry):
         return Text(entry.line)
-    entry = _with_whole_powers(request, entry)
+    entry = _with_whole_powers(request, _as_a_question(request, entry))
     is_the_gms = request.caller.is_master and not (request.scope.power or request.scope.power_was_refused)
     if is_the_gms and is_command(entry, "set_absence") and entry.is_well_formed and "absence" in entry.line.lower():
         return replace(entry, verb="set", arguments=("absence", entry.word))
     return entry
+
+
+def _as_a_question(request: Request, entry: Entry) -> Entry:
+    """Only the board can tell "Moves for Portugal" from the heading "Moves for France"."""
+    found = isinstance(entry, Text) and request.scope.member and _ABOUT_A_PLACE.fullmatch(entry.line)
+    if not (found and (command := read_line(found[1] + found[2])) and command.arguments):
+        return entry
+    names, name = names_on(request.rules.board), command.arguments[0]
+    assert isinstance(name, ProvinceName)
+    words = [word for word in name.words if word.lower() != "and"]
+    if entry.line.endswith(":") or (words[0].lower() in names.power_words and not entry.line.endswith("?")):
+        return entry
+    try:
+        while words:
+            words = leading_province(names, ProvinceName(tuple(words)))[1].split()
+    except Refusal:
+        return entry
+    return replace(command, line=entry.line)
+
+
+def may_be_a_question(entry: Entry) -> bool:
+    """It is no command as it stands, but `as_meant` may find it to be one."""
+    return isinstance(entry, Text) and bool(_ABOUT_A_PLACE.fullmatch(entry.line))
 
 
 def with_lone_question(request: Request, entries: Sequence[Entry]) -> Sequence[Entry]:

@@ -17,10 +17,12 @@ _TERMS = frozenset({*get_args(Role), *get_args(Stage), "MASTER", ""})
 def keep_only(request: Request, answer: Answer) -> None:
     for queries in answer.problems, answer.waiting, answer.cautions:
         told = [
-            Query(_keyword(query.line), tuple(of_remark(request, one) for one in query.remarks))
+            Query(_keyword(query.line), tuple(of_remark(request, one) for one in query.remarks), lines=0)
             for query in queries[:MOST_SHOWN]
         ]
+        lines = sum(query.lines for query in queries)
         queries[:] = [query for number, query in enumerate(told) if query not in told[:number]]
+        queries[:1] = [first._replace(lines=lines) for first in queries[:1]]  # only their sum is told
     answer.done = [of_remark(request, one) for one in answer.done]
     answer.why_unsent = tuple(of_remark(request, one) for one in answer.why_unsent)
     answer.standings = [replace(standing, plans={}, plans_by_mail={}) for standing in answer.standings]

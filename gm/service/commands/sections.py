@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from sqlalchemy import select
 
-from gm.service.commands.identify import MOST_GAMES, Origin, identify
+from gm.service.commands.identify import MOST_GAMES, Origin
 from gm.service.context import Work
 from gm.service.games import live_game
 from gm.service.games.boards import board_of
@@ -41,18 +41,7 @@ def sections(work: Work, origin: Origin, entries: list[Entry]) -> list[Section]:
     if found[1:] and _is_chat(work, origin, found[0].entries):
         found[1].ignored.extend(entry.line for entry in found[0].entries)
         return found[1:]
-    return found if found[1:] else _for_each_game(work, origin, found[0])
-
-
-def _for_each_game(work: Work, origin: Origin, only: Section) -> list[Section]:
-    """A STATUS that could be about several of the sender's games is about each of them."""
-    asked = [entry for entry in only.entries if is_command(entry, "status")]
-    others = [entry for entry in only.entries if entry not in asked]
-    if not asked or origin.sender in work.config.masters or not _is_chat(work, origin, others):
-        return [only]
-    doubt = identify(work, origin, None, asked).doubt
-    names = doubt.facts["games"] if doubt and doubt.code == "desk_which_game" else ()
-    return [Section(Command(f"GAME {name}", "game", (name,)), [asked[0]], []) for name in names] or [only]
+    return found
 
 
 def _is_heading(work: Work, origin: Origin, command: Command) -> bool:

@@ -22,7 +22,7 @@ def power_of(request: Request) -> str | None:
 
 
 def file_orders(request: Request, power: str, entries: Sequence[OrderLines]) -> None:
-    game, standby, earlier = request.game, request.seat, _sheet(request, power)
+    game, standby, earlier = request.game, request.seat, sheet(request, power)
     last_moves = partial(orders_on_file.last_moves, game, PUBLIC)
     reading = OrderReader(game.rules, game.view(PUBLIC).state, power, earlier.orders, last_moves).read(entries)
     try:
@@ -36,19 +36,19 @@ def file_orders(request: Request, power: str, entries: Sequence[OrderLines]) -> 
     if reading.orders or reading.kept or reading.withdrawn:
         later = [entry for phase, kept in reading.kept.items() for entry in under(phase, list(kept))] or earlier.later
         orders = tuple(order for order in reading.orders if not order.announced)
-        sheet = StandbySheet(turn_id=game.turn.id, member_id=standby.id, power=power, orders=orders, later=later)
-        game.work.session.merge(sheet)
+        filed = StandbySheet(turn_id=game.turn.id, member_id=standby.id, power=power, orders=orders, later=later)
+        game.work.session.merge(filed)
         request.changes.any = True
     if not reading.is_chat:
         show(request, power)
 
 
 def show(request: Request, power: str) -> None:
-    sheet = _sheet(request, power)
-    request.show("standby_orders", power=power, orders=sheet.orders, later=sheet.later or ())
+    own = sheet(request, power)
+    request.show("standby_orders", power=power, orders=own.orders, later=own.later or ())
 
 
-def _sheet(request: Request, power: str) -> StandbySheet:
+def sheet(request: Request, power: str) -> StandbySheet:
     """An empty one, if the standby has sent nothing for that power."""
-    sheet = standbys.sheet_of(request.game, request.seat)
-    return sheet if sheet and sheet.power == power else StandbySheet(orders=())
+    found = standbys.sheet_of(request.game, request.seat)
+    return found if found and found.power == power else StandbySheet(orders=())

@@ -13,7 +13,7 @@ from gm.model.state import Result, State
 from gm.model.value import Remark, remark
 from gm.model.view import PUBLIC, View
 from gm.service.auth.reply_keys import key_for
-from gm.service.games import history, layouts, orders_on_file, scoring, votes
+from gm.service.games import history, layouts, orders_on_file, scoring, standbys, votes
 from gm.service.games.live_game import LiveGame
 from gm.service.games.roster import reader_of
 from gm.service.letters import notices
@@ -32,11 +32,12 @@ def publish(game: LiveGame, number: int, result: Result | None) -> None:
     faults: set[str] = set()
     layout = layouts.layout_of(game, game.turn) if issue.has_map else None
     hindsight_of = _newly_visible(game, result.before if result else game.state)
+    called = {standby: power for power, standby in standbys.called(game).items() if power in game.turn.awaited}
     for member in (*game.people.audience, *game.people.impartial_masters):
         key = key_for(work, member)
         on_file = orders_on_file.orders(game, member.power) if member.power else ()
         news = (one for one in game.news.pop(member, ()) if one not in issue.notices)
-        own = replace(issue, notices=(*issue.notices, *news), on_file=on_file)
+        own = replace(issue, notices=(*issue.notices, *news), on_file=on_file, standby_for=called.get(member))
         if game.row.stage == "over" and (member.power or member.role == "master"):
             own = replace(own, players=_who_was_who(game, with_addresses=True))
         own = replace(own, hindsight=hindsight_of(reader_of(member)))

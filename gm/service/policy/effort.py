@@ -16,6 +16,7 @@ from gm.text.commands.lines import PRESS_VERBS
 MOST_POINTS = 1200
 MOST_FOR_READING = 1000
 FOR_A_PHASE = 5  # that is read for an answer, and one more for each variant
+FOR_A_GAME = 10  # of those that a STATUS for all of them tells of
 FOR_A_LETTER = 2  # and one more for each 2,000 characters
 COSTS = {
     **dict.fromkeys(PRESS_VERBS, 2),
@@ -61,6 +62,10 @@ def begin_command(work: Work, verb: str, most: int) -> None:
 
 def read_phases(work: Work, rules: Rules, count: int) -> None:
     _spend(work, count * _for_a_phase(rules))
+
+
+def read_games(work: Work, count: int) -> None:
+    _spend(work, count * FOR_A_GAME)
 
 
 def most_phases(work: Work, rules: Rules, played: int) -> int:

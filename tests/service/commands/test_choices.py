@@ -2,6 +2,8 @@
 
 import pytest
 
+from tests.standard import POWERS
+
 DARK = {"variants": ["nuclear"], "phase": "S1902M", "dark": ["MUN", "RUH"], "missiles": {"FRANCE": ["NUKE BUR"]}}
 
 
@@ -26,8 +28,15 @@ def test_no_province_of_a_list_goes_unanswered_and_a_lone_keyword_is_told_its_fo
         assert "MOVES Par" in text and "passed on" not in text
 
 
+def test_moves_can_be_asked_for_in_a_phrase(club):
+    club.start()
+    asked = "Moves for Par", "moves of Paris?", "MOVES A Par", "What are the legal moves for my army in Paris?"
+    text = club.say("france", "\n".join([*asked, "MOVES FOR Bre, Par and Mar", "Possible moves from Por please"]))
+    assert text.count("ORDERS IN PARIS") == 5 and "ORDERS IN PORTUGAL" in text and "NOT USED" not in text
+
+
 @pytest.mark.parametrize(
-    "heading", ["MOVES", "MOVES:", "MOVES FOR SPRING 1901", "Moves Spring 1901", "Moves and so on"]
+    "heading", ["MOVES", "MOVES:", "MOVES FOR SPRING 1901", "Moves Spring 1901", "Moves and so on", "Moves for France"]
 )
 def test_a_heading_is_no_question(club, heading):
     club.start()
@@ -51,9 +60,16 @@ def test_the_answer_does_not_depend_on_what_is_in_the_dark(club):
     assert answers[0] == answers[1] and "FIRE NUKE BUR AT" in answers[0] and "out of sight" in answers[0]
 
 
-def test_status_without_a_key_answers_for_each_of_the_senders_games(club):
-    for club.game, order in ("one", "A Par - Bur"), ("two", "A Par - Pic"):
-        club.start()
-        club.mail("france", order)
-    one, two = club.mail("france", "Hello\nSTATUS", "how are we doing").to("france", "receipt")
-    assert (one.game, two.game) == ("one", "two") and "A PAR - BUR" in one.text and "A PAR - PIC" in two.text
+def test_status_without_a_key_answers_for_all_of_the_senders_games_in_one_mail(club):
+    games = "one", "two", "three", "four", "five", "six"
+    for club.game in games:
+        club.start(powers=["FRANCE"] if club.game != "two" else POWERS)
+    club.game = "two"
+    club.mail("germany", "A Mun - Ruh")
+    club.mail("france", "GAME two\nA Par - Pic\nPHASE F1901M\nA Pic - Bel", "orders")
+    club.mail("france", "CONFIRM")
+    (answer,) = club.mail("france", "Hello\nSTATUS", "how are we doing")
+    assert all(f"Game {game}: you are " in answer.text for game in games) and answer.text.index("Game two") < 80
+    assert "A PAR - PIC" in answer.text and "A Pic - Bel" in answer.text and "RUH" not in answer.text
+    assert "check" not in answer.subject and "cannot tell" not in answer.text
+    assert "cannot tell which game" in club.say("france", "STATUS\nA Par - Bur", "orders")

@@ -2,18 +2,15 @@
 
 import re
 from datetime import timedelta
-from urllib.parse import parse_qs, urlsplit
 
 import pytest
 from selectolax.lexbor import LexborHTMLParser
 
 from gm.service.play.new_game import NewGame, create_from
 from gm.service.play.transaction import transaction
-from gm.zine.button import LONGEST_LINK
 from tests.club import Club, address, words
 from tests.mixes import VARIANTS
-
-EXAMPLES_SENT = 2  # of each mail's, in turn
+from tests.suggestions import examples_in, link_in, rows
 
 
 @pytest.fixture
@@ -29,47 +26,31 @@ def start_for_two(club, *variants, **rules):
     return club.collect()
 
 
-def button(letter):
-    """The subject and the text of the mail that its button opens."""
-    (link,) = {anchor.attributes["href"] for anchor in LexborHTMLParser(letter.html).css("a.button")}
-    assert len(link) <= LONGEST_LINK and link.startswith("mailto:gm@example.org?")
-    fields = parse_qs(urlsplit(link).query, keep_blank_values=True)
-    return fields["subject"][0], fields["body"][0]
-
-
 def press_button(club, letter, *edits):
-    subject, text = button(letter)
+    subject, text = link_in(letter.html)
     for old, new in edits:
         text = text.replace(old, new)
     (receipt,) = club.mail(letter.recipient, text, subject).of("receipt")
     return receipt
 
 
-def examples_in(text):
-    """The indented lines in capitals, under any heading that speaks of examples."""
-    parts = re.findall(
-        r"^(?:EXAMPLES.*|For example(?:, you could.*)?:)\n((?s:.*?))(?=^[A-Z ]{8,}$|^ {8,}\* |\Z)", text, re.M
-    )
-    rows = (re.split(" {2,}", row.strip())[0] for part in parts for row in part.split("\n") if row.startswith("  "))
-    return [row for row in rows if re.fullmatch(r"(\w+ \d+: )?[A-Z][A-Z0-9 &/,:()-]+", row)]
-
-
 @pytest.mark.parametrize("variant", VARIANTS)
 @pytest.mark.sampled(4)
 def test_two_years_from_the_mails_alone(club, variant):
-    letters, turn = start_for_two(club, variant, two_season="yes" if variant == "shellshock" else "no"), 0
+    """One player only presses the button. The other then sends every example, each in place of any rival above it."""
+    letters = start_for_two(club, variant, two_season="yes" if variant == "shellshock" else "no")
     while club.phase[1:5] < "1903":
         calls = [letter for letter in letters if letter.html and "mailto:" in letter.html]
         assert calls
         for letter in calls:
             assert len(letter.html) < 100_000
             assert "check" not in press_button(club, letter).subject
-            assert club.orders(letter.recipient.partition("@")[0]) == sorted(button(letter)[1].splitlines())
-        examples = examples_in(calls[0].text)
-        for example in (examples[turn % len(examples) :] + examples)[:EXAMPLES_SENT]:
-            answer = club.say(calls[0].recipient, example)
-            assert "NOT ACCEPTED" not in answer and "CONFIRM" not in answer and "no orders or commands" not in answer
-        letters, turn = club.pass_deadline(), turn + EXAMPLES_SENT
+            assert club.orders(letter.recipient.partition("@")[0]) == sorted(link_in(letter.html)[1].splitlines())
+        examples = list(dict.fromkeys(examples_in(calls[0].text)))[::-1]
+        for mail in examples if club.phase[5] in "AQR" else ["\n".join(examples)]:
+            answer = club.say(calls[0].recipient, mail)
+            assert "NOT ACCEPTED" not in answer and "CONFIRM" not in answer and "NOT USED" not in answer
+        letters = club.pass_deadline()
 
 
 def test_the_welcome_gives_the_aim_and_each_variant_with_an_order_that_is_accepted(club):
@@ -83,6 +64,7 @@ def test_the_welcome_gives_the_aim_and_each_variant_with_an_order_that_is_accept
     assert all(word in order for word, order in zip(("/ LS", "PA ", "NUKE", " H", "SEPARATE"), orders, strict=True))
     for order in orders:
         assert "check" not in club.mail("turkey", order).to("turkey")[0].subject
+    assert "check" not in club.mail("turkey", "\n".join([orders[2], *orders[3:], orders[1]])).to("turkey")[0].subject
 
 
 def test_the_html_of_a_welcome_has_the_map_and_every_word_of_the_text(install, tmp_path):
@@ -131,13 +113,32 @@ def test_a_reminder_and_a_rollback_have_a_button_with_the_orders_on_file(club):
     club.mail("france", "A Par - Bur")
     club.app.fixed_now = club.deadline - timedelta(hours=2)
     (reminder,) = club.tick().to("france", "reminder")
-    assert button(reminder)[1].splitlines() == ["A PAR - BUR", "F BRE H", "A MAR H"]
+    assert link_in(reminder.html)[1].splitlines() == ["A PAR - BUR", "F BRE H", "A MAR H"]
     assert "check" not in press_button(club, reminder, ("BUR", "PIC")).subject
     assert "has undone A PAR - PIC" in words(press_button(club, reminder))
     club.pass_deadline()
     club.admin("ROLLBACK S1901M")
     (notice,) = club.tick().to("france")
-    assert "A PAR - BUR" in button(notice)[1] and "check" not in press_button(club, notice).subject
+    assert "A PAR - BUR" in link_in(notice.html)[1] and "check" not in press_button(club, notice).subject
+
+
+def test_a_called_standby_has_the_button_too(club):
+    start_for_two(club)
+    club.mail("sam", "JOIN demo", "hello")
+    (report,) = club.play(austria="A Vie H").to("sam", "report")
+    assert "Please order for France, in case its player does not. Order F BRE, A MAR and A PAR." in words(report)
+    filed = press_button(club, report, ("A PAR H", "A PAR - BUR"))
+    assert "check" not in filed.subject and "STANDBY ORDERS FOR FRANCE" in filed.text and not club.orders("france")
+    assert "has undone A PAR - BUR" in words(press_button(club, report))
+
+
+def test_the_subject_counts_every_line_that_needs_attention(club):
+    start_for_two(club)
+    assert "3 lines not accepted" in club.mail("france", "A Ber H\nA Ber - Kie\nA Par - Mos")[0].subject
+    both = club.mail("france", "Maybe A Par - Bur\nMaybe A Mar - Spa\nA Ber H")
+    assert "2 lines to CONFIRM, 1 not accepted" in both[0].subject
+    keyless = club.mail("france", "A Par - Bur\nA Ber H", "orders")
+    assert "CONFIRM is needed, as nothing is done yet, 1 line not accepted" in keyless[0].subject
 
 
 def test_a_two_season_game_asks_for_its_quakes(club):
@@ -174,8 +175,9 @@ def test_help_explains_one_thing_with_an_order_that_can_be_sent(club):
     for topic, explained in asked.items():
         (receipt,) = club.mail("france", f"HELP {topic}")
         assert explained in words(receipt) and "FOR PLAYERS" not in receipt.text
-        assert "NOT ACCEPTED" not in club.say("france", examples_in(receipt.text)[0])
-    assert "You have no such order to give now" in club.say("france", "HELP convoy")
+        assert "NOT ACCEPTED" not in club.say("france", rows(receipt.text)[0])
+    assert "with the blanks filled in: A <from> - <to> the army's order" in club.say("france", "HELP convoy")
+    assert "NOT ACCEPTED" in club.say("france", "A <from> - <to>\nFIRE NUKE <province> AT <target>")
     assert "did you mean support?" in club.say("france", "HELP suport")
 
 

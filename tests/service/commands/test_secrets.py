@@ -36,7 +36,7 @@ def test_an_outsider_gets_the_same_mail_whatever_happens_in_the_dark(club):
         assert game.phase == "F1902R"
         game.mail("france", france)
         game.mail("italy", "READY\nSTATUS\nWHY Bur\nHISTORY\nSUMMARY\nMAP\nPHASE S1903M\nIF Hol is empty\nA Rom H\nEND")
-        game.mail("italy", "RULES standard\nHELP nuke\nHELP support")
+        game.mail("italy", "RULES standard\nHELP nuke\nHELP support\nHELP\nMOVES Ruh, Mun, Hol\nMoves for Ven")
         game.admin(f"PLACE Germany A {'Pic' if name == 'aaa' else 'Hol'}")
         game.pass_deadline()
         outsiders = [letter for letter in game.letters[first:] if re.match("italy|ann", letter.recipient)]

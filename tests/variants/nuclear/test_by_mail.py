@@ -123,6 +123,7 @@ END
 READY"""
 QUESTIONS = (
     "STATUS\nMAP\nSUMMARY\nHISTORY\nHISTORY 1902\nHISTORY ALL\nWHY Kie\nWHY Mun\nWHY War\nWHY Bur\nWHY Bel F1902M"
+    "\nMOVES Kie, Mun, Bur\nMoves for Bel\nQUAKES Mun\nHELP\nHELP support\nHELP nuke"
 )
 
 
@@ -143,6 +144,8 @@ def all_that_france_and_the_public_get(install, tmp_path, mix, world):
         if club.phase == "S1903M" != phase:
             assert not club.admin(world["edit"]).problems
             club.mail("france", QUESTIONS)
+            Club(club.app, "other").found(powers=["FRANCE"])
+            assert "Game other" in club.say("france", "STATUS", "no key")
     site = tmp_path / str(len(world))
     with club.app.reading() as work:
         archive(live_game.named(work, club.game), site)

@@ -15,7 +15,8 @@ from gm.service.commands.registry import ALWAYS, COMMANDS, STARTED, command
 from gm.service.commands.request import Request, refusing
 from gm.service.games import boards
 from gm.service.letters.addressing import page_for
-from gm.service.views import questions
+from gm.service.policy import effort
+from gm.service.views import own_games, questions
 from gm.service.views.overview import overview
 from gm.service.views.status import in_words
 from gm.spelling import close_to
@@ -97,6 +98,8 @@ def status(request: Request) -> None:
     game = request.scope.game
     if game and request.scope.power and game.is_live:
         request.show_orders()
+    elif game is None and not request.caller.is_master:
+        _status_of_each_game(request)
     elif game is None or request.caller.is_master:
         request.answer.pages.append(in_words(game) if game else overview(request.work))
     else:
@@ -104,6 +107,13 @@ def status(request: Request) -> None:
         request.say("desk_status", game=game.name, stage=game.row.stage, member=request.scope.member, players=players)
         if power := standing_by.power_of(request):
             standing_by.show(request, power)
+
+
+def _status_of_each_game(request: Request) -> None:
+    """One answer for them all, as anyone can ask in this address's name."""
+    effort.read_games(request.work, len(places := own_games.places_of(request.work, request.caller.address)))
+    request.answer.is_for_all_games = True
+    request.answer.pages.append(own_games.in_words(request.work, places, request.caller.may_quote))
 
 
 @question("WHO", "who plays each power", "member", ALWAYS, per_mail=3, follows_orders=False)
