@@ -4,7 +4,7 @@ from datetime import datetime
 from enum import IntEnum
 from typing import Literal
 
-from sqlalchemy import ForeignKey, Index, Integer, String
+from sqlalchemy import ForeignKey, Index, Integer, String, bindparam, select
 from sqlalchemy.orm import Mapped, Session, mapped_column, relationship
 
 from gm.mail.letter import Kind
@@ -180,9 +180,11 @@ class ServiceFlag(Base):
     note: Mapped[str | None]
 
 
+_FLAG_TIME = select(ServiceFlag.at).where(ServiceFlag.name == bindparam("name"))
+
+
 def flag_time(session: Session, name: str) -> datetime | None:
-    found = session.get(ServiceFlag, name)
-    return found.at if found else None
+    return session.scalar(_FLAG_TIME, {"name": name})
 
 
 def set_flag(session: Session, name: str, at: datetime, note: str | None = None) -> None:

@@ -4,6 +4,7 @@ import re
 import textwrap
 from collections.abc import Callable, Iterable
 from datetime import datetime
+from functools import cache
 from typing import Any
 
 from gm.model.phases import Phase
@@ -66,7 +67,8 @@ def upfirst(text: str) -> str:
 
 
 def squeeze(text: object) -> str:
-    return _SPACES.sub(" ", str(text)).strip(" ")
+    text = str(text)
+    return _SPACES.sub(" ", text).strip(" ") if _TIE in text else " ".join(text.split())
 
 
 def prose(text: object) -> str:
@@ -86,6 +88,8 @@ def joined(text: str) -> str:
 
 def printable(text: str) -> str:
     """Without the characters that could steer a terminal or turn the text around them backwards."""
+    if text.isprintable():
+        return text
     return _UNPRINTABLE.sub("", "\n".join(text.splitlines())).expandtabs(4)
 
 
@@ -114,7 +118,12 @@ def tidy(text: str) -> str:
 
 def only(values: Iterable[Any], *kinds: str) -> list[object]:
     """The events or orders of the named classes, or of their subclasses."""
-    return [value for value in values if any(kind.__name__ in kinds for kind in type(value).__mro__)]
+    return [value for value in values if not _class_names(value.__class__).isdisjoint(kinds)]
+
+
+@cache
+def _class_names(kind: type) -> frozenset[str]:
+    return frozenset(base.__name__ for base in kind.__mro__)
 
 
 def kind(value: object) -> str:

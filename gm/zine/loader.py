@@ -1,9 +1,10 @@
 """Where templates are found, and how they are compiled."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, MutableMapping
 from contextlib import suppress
 from pathlib import Path
+from typing import Any
 
 from jinja2 import BaseLoader, Environment, FileSystemBytecodeCache, StrictUndefined, TemplateNotFound
 from jinja2.bccache import Bucket
@@ -62,7 +63,7 @@ class TemplateLoader(BaseLoader):
         return STOCK + name if self.folder else name
 
     def environment(self, definition: BoardDefinition) -> Environment:
-        environment = Environment(
+        environment = _Environment(
             loader=self,
             autoescape=lambda name: bool(name and name.endswith((".html", ".svg", ".xml"))),
             undefined=StrictUndefined,
@@ -78,6 +79,12 @@ class TemplateLoader(BaseLoader):
         environment.filters.update(FILTERS | BoardFilters(definition).by_name())
         environment.globals.update(CALLS, WIDTH=WIDTH, BOARD=definition, command_forms=COMMAND_FORMS)
         return environment
+
+
+class _Environment(Environment):
+    def make_globals(self, d: MutableMapping[str, Any] | None) -> MutableMapping[str, Any]:
+        """They are copied for each rendering, which is slow from the usual ChainMap. Ours never change."""
+        return {**self.globals, **(d or {})}
 
 
 class _BytecodeCache(FileSystemBytecodeCache):

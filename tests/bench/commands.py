@@ -3,6 +3,7 @@
 The times are processor time, which other work on the machine stretches least.
 """
 
+import gc
 import sqlite3
 import statistics
 import time
@@ -12,6 +13,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from gm import config
+from gm.cli import GC_THRESHOLD
 from gm.service.context import App
 from gm.service.runner import due, incoming
 from gm.service.runner.tick import tick
@@ -24,6 +26,7 @@ ORDERS = "Hello,\nA Par H\nA Mar S A Par\nF Bre H\nAnn"
 
 
 def milliseconds(work, before=lambda: None, times=15):
+    gc.set_threshold(GC_THRESHOLD)  # as in every gm command
     taken = []
     for _ in range(times):
         before()

@@ -1,12 +1,14 @@
 """The secret keys in subjects."""
 
 import re
+from collections.abc import Sequence
 from datetime import timedelta
 
-from sqlalchemy import select
+from sqlalchemy import bindparam, select
+from sqlalchemy.orm import joinedload
 
 from gm.service.context import Work
-from gm.store.games import Key, KeyScope, Member
+from gm.store.games import Game, Key, KeyScope, Member, Turn
 from gm.text.commands.entries import Entry
 
 ALPHABET = "abcdefghjkmnpqrstuvwxyz23456789"
@@ -17,12 +19,21 @@ GAMELESS_LIFE = timedelta(days=7)  # and of the key that moves a place to a new 
 _TOKEN = f"[{ALPHABET}]{{{LENGTH}}}"
 _IN_SUBJECT = re.compile(rf"#\s?({_TOKEN})(?![a-z0-9])", re.IGNORECASE | re.ASCII)
 _ANYWHERE = re.compile(rf"(?<![a-z0-9]){_TOKEN}(?![a-z0-9])", re.IGNORECASE | re.ASCII)
+_OF_SEATS = select(Key.member_id, Key.address, Key.token).where(
+    Key.member_id.in_(bindparam("members")), Key.turn_id.is_not_distinct_from(bindparam("turn")), Key.scope == "seat"
+)
+_WITH_ITS_GAME = (joinedload(Key.member).joinedload(Member.game).joinedload(Game.turn).joinedload(Turn.positions),)
 
 
 def key_for(work: Work, member: Member) -> str:
     """The member's key for the present phase, made when it is first needed."""
-    issued = select(Key.token).filter_by(member=member, turn=member.game.turn, address=member.address, scope="seat")
-    return work.session.scalar(issued) or issue(work, member.address, member, "seat")
+    return keys_for(work, member.game, [member])[member]
+
+
+def keys_for(work: Work, game: Game, members: Sequence[Member]) -> dict[Member, str]:
+    found = work.session.execute(_OF_SEATS, {"members": [member.id for member in members], "turn": game.turn_id})
+    issued = {(number, address): token for number, address, token in found}
+    return {one: issued.get((one.id, one.address)) or issue(work, one.address, one, "seat") for one in members}
 
 
 def lasting_key(work: Work, member: Member, scope: KeyScope) -> str:
@@ -49,7 +60,7 @@ def key_in(work: Work, subject: str, sender: str) -> Key | None:
 
 def keys_in(work: Work, subject: str) -> list[Key]:
     """Whoever they were sent to."""
-    keys = list(filter(None, (work.session.get(Key, token) for token in tokens_in(subject))))
+    keys = list(filter(None, (work.session.get(Key, token, options=_WITH_ITS_GAME) for token in tokens_in(subject))))
     work.session.info["keys"] = keys  # a mail asks several times, and the session forgets what nobody holds
     return keys
 

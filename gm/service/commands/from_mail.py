@@ -124,7 +124,8 @@ def _admit(work: Work, caller: Caller, origin: Origin, screening: Screening) -> 
     has_key = any(key.address == caller.address for key in reply_keys.keys_in(work, origin.subject))
     has_proof = caller.proof != "none" or caller.has_moved or has_key
     if caller.member and has_proof and not origin.may_be_a_machines:
-        caller.member.is_proven = True
+        if not caller.member.is_proven:  # even setting what it has would cost a flush
+            caller.member.is_proven = True
         if caller.member.power and caller.game and caller.game.is_live:
             votes.note_return(caller.game, caller.member.power)
     return answers.admit(work, screening.writer(caller.address, caller.member, has_proof))
@@ -139,7 +140,7 @@ def _admitted(work: Work, caller: Caller, admission: answers.Admission, section:
 def _obey(request: Request, section: Section) -> tuple[list[Entry], bool]:
     """Gives the entries that need more proof, and whether any press was sent."""
     caller, dispatcher, entries = request.caller, Dispatcher(request), section.entries
-    if caller.member and caller.proof != "none":
+    if caller.member and caller.member.bounced_at and caller.proof != "none":
         caller.member.bounced_at = None
     if caller.has_moved:
         request.say("policy_moved", game=request.game.name)

@@ -33,12 +33,13 @@ def query(request: Request, text: NewText, sent_press: bool, may_hold: bool) -> 
 def _query_orders(request: Request, aside: list[str], may_hold: bool) -> None:
     on_file = orders_on_file.orders(request.game, request.power)
     reading = orders_on_file.reader(request.game, request.power).glance(aside)
-    planned = orders_on_file.summary(request.game, request.power).plans if reading.kept else {}
+    plans = orders_on_file.plans(request.game, request.power) if reading.kept else {}
+    planned = {phase: orders_on_file.lines_of(mails) for phase, mails in plans.items()}
     held: dict[Phase, list[Entry]] = defaultdict(list)
     for verdict in reading.verdicts:
         new = [Text(str(order)) for order in verdict.orders if order not in on_file]
         held[request.game.turn.phase] += new
-        is_new = bool(new or (verdict.kept_for and verdict.line not in planned.get(str(verdict.kept_for), ())))
+        is_new = bool(new or (verdict.kept_for and verdict.line not in planned.get(verdict.kept_for, ())))
         if is_new and verdict.kept_for:
             held[verdict.kept_for] = list(reading.kept[verdict.kept_for])
         if is_new or verdict.errors:

@@ -2,6 +2,8 @@
 
 from datetime import datetime, timedelta
 
+from sqlalchemy import select
+
 from gm.judge.duties import duties, open_duties
 from gm.judge.view import PUBLIC
 from gm.model.duties import Duty
@@ -10,6 +12,7 @@ from gm.model.value import Remark, remark
 from gm.service.games import orders_on_file
 from gm.service.games.live_game import LiveGame
 from gm.service.lengths import DAY
+from gm.store.games import Absence
 from gm.store.house_rules import Schedule
 from gm.text.commands.times import Weekly, later
 
@@ -36,8 +39,10 @@ def next_deadline(game: LiveGame) -> datetime:
 def clear_of_absences(game: LiveGame, deadline: datetime) -> datetime:
     """The first day, at the same hour, when nobody is away. A weekly deadline keeps to its days."""
     rule, zone = schedule(game), game.house.clock
-    absences = (absence for power in contenders(game) for absence in game.people.seats[power].absences)
-    for absence in sorted(absences, key=lambda absence: absence.since):
+    absences = select(Absence).where(Absence.game_id == game.row.id, Absence.until >= deadline).order_by(Absence.since)
+    seats = game.people.seats
+    counted = {seats[power].id for power in contenders(game)}
+    for absence in game.work.session.scalars(absences.where(Absence.member_id.in_(counted))):
         while absence.since <= deadline <= absence.until:
             deadline = rule.after(deadline, zone) if isinstance(rule, Weekly) else later(deadline, DAY, zone)
     return deadline
@@ -144,7 +149,8 @@ def is_ready(game: LiveGame) -> bool:
 
 def contenders(game: LiveGame) -> list[str]:
     """The seated powers that are still in the game, or that seem so to the others."""
-    return [power for power in survivors(game) if power in game.people.seats]
+    seats = game.people.seats
+    return [power for power in survivors(game) if power in seats]
 
 
 def survivors(game: LiveGame) -> list[str]:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
 
-from sqlalchemy import delete, func, select
+from sqlalchemy import bindparam, delete, func, select
 
 from gm.judge.duties import duties
 from gm.judge.filing import Filing
@@ -23,6 +23,8 @@ from gm.text.orders import OrderReader, Reading, Verdict
 from gm.text.verdicts import Plans
 
 _NOT_NEEDED = ("not_dislodged", "no_builds", "no_removals", "nothing_to_cancel")
+_FROM_THIS_YEAR = select(Plan).where(Plan.game_id == bindparam("game"), func.substr(Plan.phase, 2) >= bindparam("year"))
+_OF_A_POWER = _FROM_THIS_YEAR.where(Plan.power == bindparam("power"))
 
 
 @dataclass(frozen=True)
@@ -47,7 +49,7 @@ class OnFile:
 
 def summary(game: LiveGame, power: str) -> OnFile:
     state, filed, own = game.view(power).state, orders(game, power), game.turn.sheets.get(power)
-    ahead = {str(phase): [_lines_of([mail]) for mail in mails] for phase, mails in plans(game, power).items()}
+    ahead = {str(phase): [lines_of([mail]) for mail in mails] for phase, mails in plans(game, power).items()}
     return OnFile(
         power,
         state.phase,
@@ -96,7 +98,16 @@ def last_moves(game: LiveGame, power: str) -> Sequence[Event]:
 
 
 def plans(game: LiveGame, power: str) -> Plans:
-    return {plan.phase: plan.mails for plan in _plans_ahead(game, power)}
+    return {plan.phase: plan.mails for plan in plans_ahead(game, power)}
+
+
+def plans_ahead(game: LiveGame, power: str | None = None) -> list[Plan]:
+    """Of one power or of all, the earliest first."""
+    year, now = game.rules.year, game.turn.phase
+    which = {"game": game.row.id, "year": f"{now.year:04}", "power": power}
+    found = game.work.session.scalars(_OF_A_POWER if power else _FROM_THIS_YEAR, which)
+    ahead = (plan for plan in found if plan.phase.position(year) > now.position(year))
+    return sorted(ahead, key=lambda plan: plan.phase.position(year))
 
 
 def put(game: LiveGame, power: str, reading: Reading) -> None:
@@ -159,12 +170,5 @@ def _is_worth_telling(verdict: Verdict) -> bool:
     return any(error.code not in _NOT_NEEDED for error in verdict.errors)
 
 
-def _plans_ahead(game: LiveGame, power: str) -> list[Plan]:
-    year, now = game.rules.year, game.turn.phase
-    own = select(Plan).filter_by(game_id=game.row.id, power=power).where(func.substr(Plan.phase, 2) >= f"{now.year:04}")
-    ahead = (plan for plan in game.work.session.scalars(own) if plan.phase.position(year) > now.position(year))
-    return sorted(ahead, key=lambda plan: plan.phase.position(year))
-
-
-def _lines_of(mails: Sequence[Sequence[Entry]]) -> list[str]:
+def lines_of(mails: Sequence[Sequence[Entry]]) -> list[str]:
     return [line for mail in mails for entry in mail for line in entry.lines]

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from datetime import datetime
 
-from sqlalchemy import Select, func, or_, select
+from sqlalchemy import bindparam, func, or_, select
 from sqlalchemy.orm import joinedload
 
 from gm.model.view import MASTER
@@ -13,40 +13,50 @@ from gm.service.games.live_game import LiveGame
 from gm.store.games import Member
 from gm.store.press import PressCopy, PressItem
 
+_COPIES = select(PressCopy).options(joinedload(PressCopy.item)).filter_by(member_id=bindparam("member"))
+_WITH_KEY = _COPIES.where(PressCopy.token.in_(bindparam("named")))
+_WITH_ID = _COPIES.where(PressCopy.message_id.in_(bindparam("named")), PressCopy.token.is_not(None))
+_THREAD = select(PressItem.id).where(or_(PressItem.id == bindparam("first"), PressItem.first_id == bindparam("first")))
+_OWN_COPIES = (
+    select(PressCopy.item_id, PressCopy.message_id)
+    .join(PressItem)
+    .where(PressCopy.member_id == bindparam("member"), PressCopy.item_id.in_(_THREAD.correlate(None)))
+)
+_UP_TO = _OWN_COPIES.where(PressItem.id <= bindparam("last")).order_by(PressCopy.id.desc()).limit(bindparam("most"))
+_UNSIGNED = _OWN_COPIES.where(~PressItem.signed).limit(1)
+_SAID = select(func.count()).where(
+    PressItem.first_id == bindparam("first"),
+    PressItem.member_id == bindparam("member"),
+    PressItem.text.in_(bindparam("forms")),
+    PressItem.at > bindparam("since"),
+)
+
 
 def answered(work: Work, member: Member, subject: str, references: Sequence[str]) -> PressCopy | None:
     """The member's letter of press that a mail answers. The subject's key decides; without one, the headers do."""
-    tokens, parent = reply_keys.tokens_in(subject), [one for one in references[-1:] if one.isascii()]
-    if not (tokens or parent):
-        return None
-    named = PressCopy.token.in_(tokens) if tokens else PressCopy.message_id.in_(parent)
-    copies = work.session.scalars(select(PressCopy).where(named).options(joinedload(PressCopy.item)))
-    return next((copy for copy in copies if copy.member_id == member.id and copy.token), None)
+    if reply_keys.tokens_in(subject):
+        copies, named = _WITH_KEY, [key.token for key in reply_keys.keys_in(work, subject) if key.scope == "press"]
+    else:
+        copies, named = _WITH_ID, [one for one in references[-1:] if one.isascii()]
+    return work.session.scalar(copies, {"member": member.id, "named": named}) if named else None
 
 
 def message_ids(game: LiveGame, item: PressItem, member: Member, most: int) -> list[tuple[int, str | None]]:
     """The member's last copies in the thread, up to that item, oldest first: each item's id and its Message-ID."""
-    copies = _in_thread(item, member).add_columns(PressCopy.message_id).where(PressItem.id <= item.id)
-    latest = game.work.session.execute(copies.order_by(PressCopy.id.desc()).limit(most)).all()
-    return [(row[0], row[1]) for row in reversed(latest)]
+    which = {"member": member.id, "first": item.thread_id, "last": item.id, "most": most}
+    return [(number, message_id) for number, message_id in game.work.session.execute(_UP_TO, which)][::-1]
 
 
 def has_unsigned(game: LiveGame, copy: PressCopy) -> bool:
     """Whether any that its reader has of the thread is."""
-    unsigned = _in_thread(copy.item, copy.member).where(~PressItem.signed).limit(1)
-    return not copy.item.signed or game.work.session.scalar(unsigned) is not None
+    which = {"member": copy.member_id, "first": copy.item.thread_id}
+    return not copy.item.signed or game.work.session.scalar(_UNSIGNED, which) is not None
 
 
 def times_said(game: LiveGame, copy: PressCopy, forms: Sequence[str], since: datetime) -> int:
     """By its reader, in that thread, in any of those forms."""
-    same = PressItem.member == copy.member, PressItem.text.in_(forms), PressItem.at > since
-    return game.work.session.scalar(select(func.count()).where(PressItem.first_id == copy.item.thread_id, *same)) or 0
-
-
-def _in_thread(item: PressItem, member: Member) -> Select[int]:
-    items = select(PressItem.id).where(or_(PressItem.id == item.thread_id, PressItem.first_id == item.thread_id))
-    own = PressCopy.member_id == member.id, PressCopy.item_id.in_(items)
-    return select(PressItem.id).select_from(PressCopy).join(PressItem).where(*own)
+    which = {"member": copy.member_id, "first": copy.item.thread_id, "forms": forms, "since": since}
+    return game.work.session.scalar(_SAID, which) or 0
 
 
 def writers(game: LiveGame, item: PressItem) -> list[Member]:

@@ -5,11 +5,11 @@ from collections.abc import Iterable
 from contextlib import suppress
 
 import msgspec
-from sqlalchemy import select
 
 from gm.errors import GmError
+from gm.service.games import orders_on_file
 from gm.service.games.live_game import LiveGame
-from gm.store.games import Game, Plan
+from gm.store.games import Game
 from gm.store.journal import GameRecord
 
 _TIMES = "deadline", "deadline_set_at", "planned_deadline", "held_since", "paused_at", "wake_at"
@@ -42,12 +42,13 @@ def facts_of(game: LiveGame) -> dict[str, str]:
         facts["phase"] = str(game.turn.phase)
         pieces = (f"{piece.power} {piece}" for piece in game.state.all_pieces)
         facts["position"] = _sum([*pieces, *map(str, game.state.centres.items())])
+        seats = game.people.seats
         for power in game.powers:
-            sheet, seat = game.turn.sheets.get(power), game.people.seats.get(power)
+            sheet, seat = game.turn.sheets.get(power), seats.get(power)
             on_file = (*map(str, sheet.orders or ()), sheet.readiness) if sheet else ()
             if said := list(filter(None, (*on_file, seat.vote if seat else None))):
                 facts[power] = _sum(said)
-    plans = game.work.session.scalars(select(Plan).filter_by(game_id=game.row.id))
+    plans = orders_on_file.plans_ahead(game) if game.has_started else ()
     ahead = [f"{plan.power} {plan.phase} {[entry.lines for mail in plan.mails for entry in mail]}" for plan in plans]
     return facts | ({"orders sent ahead": _sum(ahead)} if ahead else {})
 

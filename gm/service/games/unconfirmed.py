@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from itertools import islice
 
 from msgspec.structs import replace
-from sqlalchemy import select
+from sqlalchemy import bindparam, select
 
 from gm.model.orders import Order
 from gm.service.games import orders_on_file
@@ -21,6 +21,13 @@ NEXT_MAIL = Command("", "next_mail")
 """Parts the lines of two mails that one key holds."""
 
 _WITH_ORDERS = ("phase", "clear", "ready", "wait", "nowait")
+_HOLDING = (
+    select(Key)
+    .filter_by(member_id=bindparam("member"), address=bindparam("address"))
+    .where(Key.turn_id.is_not_distinct_from(bindparam("turn")), Key.held.is_not(None))
+    .order_by(Key.issued_at.desc())
+    .limit(MOST_KEYS)
+)
 
 
 @dataclass
@@ -96,8 +103,8 @@ def _keys(game: LiveGame, power: str) -> list[Key]:
 
 def _holding(game: LiveGame, member: Member) -> Iterable[Key]:
     """The latest first."""
-    keys = select(Key).filter_by(member=member, turn=game.row.turn, address=member.address).where(Key.held.is_not(None))
-    return game.work.session.scalars(keys.order_by(Key.issued_at.desc()).limit(MOST_KEYS)).all()
+    own = {"member": member.id, "turn": game.row.turn_id, "address": member.address}
+    return game.work.session.scalars(_HOLDING, own).all()
 
 
 def _effects(game: LiveGame, power: str, entries: Sequence[Entry]) -> list[str]:

@@ -24,12 +24,17 @@ def relay(
 ) -> None:
     """`mail_id` is that of the writer's own mail. It would name them, so no other reader is given it."""
     work = game.work
+    first = answers and work.session.get_one(PressItem, item.thread_id)
+    # Each letter is made before anything is added, so that all is written at once.
+    letters = {
+        one: _reply(game, item, one, first, answers) if first and answers else _first(game, item, one)
+        for one in readers
+    }
     work.session.add(item)
     if item.member:
         item.copies.append(PressCopy(member=item.member, message_id=mail_id))
-    for member in readers:
+    for member, letter in letters.items():
         message_id = queue.new_message_id(work, f"press {member.address} {game.name}")
-        letter = _reply(game, item, member, answers) if answers else _first(game, item, member)
         key = reply_keys.issue(work, member.address, member, "press")
         item.copies.append(PressCopy(member=member, token=key, message_id=message_id))
         if member.is_proven or rate_limits.UNASKED_PRESS.allows(work, mailbox(member.address)):
@@ -55,9 +60,8 @@ def _first(game: LiveGame, item: PressItem, reader: Member) -> Letter:
     return Letter(reader.address, *compose(game.words, "press", **_facts(game, item, reader)), "press")
 
 
-def _reply(game: LiveGame, item: PressItem, reader: Member, answers: PressCopy) -> Letter:
+def _reply(game: LiveGame, item: PressItem, reader: Member, first: PressItem, answers: PressCopy) -> Letter:
     """It has the subject of the thread's first letter, and refers to the reader's own copies."""
-    first = game.work.session.get_one(PressItem, item.thread_id)
     own = press_log.message_ids(game, answers.item, reader, MOST_REFERENCES)
     subject, text = compose(
         game.words,

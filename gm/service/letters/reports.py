@@ -12,7 +12,7 @@ from gm.mail.letter import Letter
 from gm.model.state import Result, State
 from gm.model.value import Remark, remark
 from gm.model.view import PUBLIC, View
-from gm.service.auth.reply_keys import key_for
+from gm.service.auth.reply_keys import keys_for
 from gm.service.games import history, layouts, orders_on_file, scoring, standbys, votes
 from gm.service.games.live_game import LiveGame
 from gm.service.games.roster import reader_of
@@ -33,8 +33,7 @@ def publish(game: LiveGame, number: int, result: Result | None) -> None:
     layout = layouts.layout_of(game, game.turn) if issue.has_map else None
     hindsight_of = _newly_visible(game, result.before if result else game.state)
     called = {standby: power for power, standby in standbys.called(game).items() if power in game.turn.awaited}
-    for member in (*game.people.audience, *game.people.impartial_masters):
-        key = key_for(work, member)
+    for member, key in keys_for(work, game.row, (*game.people.audience, *game.people.impartial_masters)).items():
         on_file = orders_on_file.orders(game, member.power) if member.power else ()
         news = (one for one in game.news.pop(member, ()) if one not in issue.notices)
         own = replace(issue, notices=(*issue.notices, *news), on_file=on_file, standby_for=called.get(member))

@@ -15,6 +15,7 @@ Part = Literal["inbox", "quota", "outbox", "account", "cap", "drawing", "backup"
 QUIET_TIME = HOUR  # a part that fails again within this time of its recovery causes no new notice
 LONG_QUIET_TIMES = {"account": DAY, "cap": DAY}  # as each notice would wait, and use up room, with the other letters
 _FAILING = "failing: "
+_OUTAGES = select(ServiceFlag).where(ServiceFlag.name.startswith(_FAILING)).order_by(ServiceFlag.at)
 
 
 def tell_masters(work: Work, template: str, /, game: str | None = None, **values: object) -> None:
@@ -54,8 +55,7 @@ def outage_start(work: Work, part: Part) -> datetime | None:
 
 
 def outages(work: Work) -> list[ServiceFlag]:
-    failing = select(ServiceFlag).where(ServiceFlag.name.startswith(_FAILING)).order_by(ServiceFlag.at)
-    return list(work.session.scalars(failing))
+    return list(work.session.scalars(_OUTAGES))
 
 
 def failing_parts(work: Work) -> set[str]:

@@ -6,7 +6,7 @@ import zlib
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass, replace
 
-from sqlalchemy import select
+from sqlalchemy import bindparam, select
 
 from gm.mail.addresses import canonical
 from gm.mail.letter import Letter, Picture
@@ -15,8 +15,17 @@ from gm.service.policy import answers, effort, ranks
 from gm.store.games import Member
 from gm.store.layouts import LayoutStep, keep_layout
 from gm.store.mail import Drawing, Enclosure, Outgoing, Page, Proof, Rank
+from gm.store.packing import unpack
 
 log = logging.getLogger(__name__)
+
+_SENT_TO = (
+    select(Outgoing.text, Outgoing.packed_html, Page.html)
+    .outerjoin(Outgoing.page)
+    .where(Outgoing.recipient == bindparam("address"))
+)
+_PARENT = _SENT_TO.where(Outgoing.message_id == bindparam("parent"), Outgoing.text != "")
+_LATEST = _SENT_TO.order_by(Outgoing.queued_at.desc(), Outgoing.id.desc()).limit(bindparam("count"))
 
 
 @dataclass(frozen=True)
@@ -57,11 +66,10 @@ def add_notice(
 
 def last_texts(work: Work, address: str, references: Sequence[str] = (), count: int = 10) -> list[str]:
     """The text and HTML that a reply is likely to quote: of the letter that it answers, else of the last few."""
-    texts = select(Outgoing).filter_by(recipient=canonical(address))
-    parent = texts.where(Outgoing.message_id == _storable("".join(references[-1:])), Outgoing.text != "")
-    latest = texts.order_by(Outgoing.queued_at.desc(), Outgoing.id.desc()).limit(count)
-    found = (work.session.scalars(parent).all() if references else ()) or work.session.scalars(latest).all()
-    return [part for letter in found for part in (letter.text, letter.html) if part]
+    which = {"address": canonical(address), "parent": _storable("".join(references[-1:])), "count": count}
+    execute = work.session.execute
+    found = (execute(_PARENT, which).all() if references else ()) or execute(_LATEST, which).all()
+    return [part for text, html, page in found for part in (text, html and unpack(html, page or "")) if part]
 
 
 def _within_the_cap(work: Work, letter: Letter) -> Letter | None:

@@ -9,9 +9,8 @@ In a rehearsal the clock jumps from deadline to deadline, so there only a fault 
 import logging
 from collections.abc import Sequence
 from datetime import datetime, timedelta
-from typing import Any
 
-from sqlalchemy import ColumnElement, delete, exists, func, or_, select
+from sqlalchemy import ColumnElement, bindparam, delete, exists, func, or_, select
 from sqlalchemy.orm import joinedload
 
 from gm.model.value import remark
@@ -30,10 +29,27 @@ BOUNCE_TIME = timedelta(minutes=15)  # a call that keeps bouncing has gone out w
 GAPS_KEPT = 7  # between the last rounds, from which the usual gap is taken
 WENT_BACK = "clock went back from"
 
+_MAY_BOUNCE = (Outgoing.blame == "sender") & (Outgoing.attempts > 1)
+_IS_UNSETTLED = or_(
+    (Outgoing.progress == "waiting") & Outgoing.blame.is_distinct_from("recipient"),
+    (Outgoing.progress == "sent") & Outgoing.settled_at.between(bindparam("lately"), bindparam("now")) & _MAY_BOUNCE,
+)
+_IS_TO_A_MEMBER = exists().where(
+    Member.game_id == Game.id, Member.address == Outgoing.recipient, Member.departure.is_(None)
+)
+_CALLS_NOT_OUT = (
+    select(Game, func.min(Outgoing.queued_at))
+    .join_from(Outgoing, Game, (Game.name == Outgoing.game) & (Game.turn_id == Outgoing.turn_id))
+    .where(_IS_UNSETTLED, _IS_TO_A_MEMBER)
+    .group_by(Game.id)
+)
+_HELD = select(Game).where(Game.stage == "running", Game.held_since.is_not(None)).options(joinedload(Game.turn))
 
-def is_running(now: datetime) -> ColumnElement[bool]:
-    """Of a game: its players' time runs."""
-    return Game.held_since.is_(None) & Game.id.not_in(_calls_not_out(now).with_only_columns(Game.id))
+
+def running(work: Work, rows: Sequence[Game]) -> list[Game]:
+    """Those of the games whose players' time runs."""
+    waiting = _calls_not_out(work) if rows else {}
+    return [row for row in rows if row.held_since is None and row not in waiting]
 
 
 def follow_calls(app: App, *, have_been_tried: bool) -> bool:
@@ -99,7 +115,7 @@ def is_to_be_put_back(work: Work, row: Game) -> bool:
 
 
 def held_games(work: Work) -> list[Game]:
-    return _games(work, Game.stage == "running", Game.held_since.is_not(None))
+    return list(work.session.scalars(_HELD))
 
 
 def _usual(gaps: Sequence[int]) -> timedelta:
@@ -107,36 +123,22 @@ def _usual(gaps: Sequence[int]) -> timedelta:
     return timedelta(seconds=sorted([0, 0, *gaps])[-2])
 
 
-def _calls_not_out(now: datetime) -> Any:
+def _calls_not_out(work: Work) -> dict[Game, datetime]:
     """Each running game that waits for a call to one of its players, and since when. One bad address holds nobody."""
-    may_bounce = (Outgoing.blame == "sender") & (Outgoing.attempts > 1)
-    unsettled = or_(
-        (Outgoing.progress == "waiting") & Outgoing.blame.is_distinct_from("recipient"),
-        (Outgoing.progress == "sent") & Outgoing.settled_at.between(now - BOUNCE_TIME, now) & may_bounce,
-    )
-    is_seated = exists().where(
-        Member.game_id == Game.id, Member.address == Outgoing.recipient, Member.departure.is_(None)
-    )
-    return (
-        select(Game, func.min(Outgoing.queued_at))
-        .join_from(Outgoing, Game, (Game.name == Outgoing.game) & (Game.turn_id == Outgoing.turn_id))
-        .where(unsettled, is_seated)
-        .group_by(Game.id)
-        .correlate(None)
-    )
+    found = work.session.execute(_CALLS_NOT_OUT, {"lately": work.now() - BOUNCE_TIME, "now": work.now()})
+    return {row: since for row, since in found if row.stage == "running"}
 
 
 def _changes(work: Work, have_been_tried: bool) -> tuple[list[tuple[Game, datetime]], list[Game]]:
     """The games to hold, each with the time from which, and the games to release."""
-    now = work.now()
-    waiting = {row: since for row, since in work.session.execute(_calls_not_out(now)) if row.stage == "running"}
+    now, waiting = work.now(), _calls_not_out(work)
     to_hold = [
         (row, min(max(since, row.deadline_set_at or since), now))
         for row, since in waiting.items()
         if row.held_since is None and (have_been_tried or (not work.app.is_rehearsal and now - since >= MINUTE))
     ]
-    held = () if alerts.outage_start(work, "quota") else held_games(work)
-    return to_hold, [row for row in held if row not in waiting and (row.held_since or now) <= now]
+    to_release = [row for row in held_games(work) if row not in waiting and (row.held_since or now) <= now]
+    return to_hold, [] if to_release and alerts.outage_start(work, "quota") else to_release
 
 
 def _hold(work: Work, row: Game, since: datetime) -> None:

@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from dataclasses import replace
 
 import msgspec
+from sqlalchemy import insert
 
 from gm.errors import location_of
 from gm.service.context import App, Work
@@ -17,6 +18,8 @@ from gm.store.journal import Step, Timed
 from gm.store.mail import NewStep
 
 log = logging.getLogger(__name__)
+
+_NEW_STEP = insert(NewStep)
 
 
 @contextmanager
@@ -59,7 +62,8 @@ def dry_run(work: Work) -> Iterator[Work]:
 
 def _settle(work: Work) -> None:
     for game in work.games.values():
-        game.row.wake_at = deadlines.next_event(game)
+        if (wake_at := deadlines.next_event(game)) != game.row.wake_at:
+            game.row.wake_at = wake_at
         notices.send_news(game)
 
 
@@ -75,4 +79,4 @@ def _record(work: Work) -> None:
     if step := work.step:
         step.games = {row.name: records.times_of(row) for row in work.timed}
         step.games |= {game.name: records.record_of(game) for game in work.games.values()}
-        work.session.add(NewStep(seed=step.seed, record=msgspec.json.encode(step)))
+        work.session.connection().execute(_NEW_STEP, {"seed": step.seed, "record": msgspec.json.encode(step)})

@@ -5,13 +5,13 @@ Anyone can put any address in From. So an answer to a mail without proof may be 
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from datetime import timedelta
 from typing import NamedTuple
 
-from sqlalchemy import ColumnElement, func, select
+from sqlalchemy import bindparam, func, select
 
 from gm.mail.addresses import mailbox
 from gm.service.context import Work
+from gm.service.lengths import DAY, HOUR
 from gm.service.policy import ranks, rate_limits
 from gm.service.policy.rate_limits import Limit
 from gm.store.games import Member
@@ -19,6 +19,16 @@ from gm.store.mail import Outgoing, Rank
 
 SAME_ANSWERS_PER_DAY = 10
 FULL_HOURS_PER_DAY = 4
+
+_IS_RECENT, _IS_ALIKE = Outgoing.queued_at > bindparam("hour_ago"), Outgoing.text == bindparam("text")
+_COUNTS = select(
+    func.count(), *(func.count().filter(which) for which in (_IS_RECENT, _IS_ALIKE, _IS_RECENT & _IS_ALIKE))
+).where(
+    Outgoing.recipient == bindparam("address"),
+    Outgoing.answers == bindparam("proof"),
+    Outgoing.queued_at > bindparam("day_ago"),
+    Outgoing.queued_at < bindparam("hour_on"),
+)
 
 
 @dataclass(frozen=True)
@@ -75,14 +85,14 @@ def _limits(work: Work, writer: Writer, member: Member | None) -> list[tuple[Lim
 
 def has_room(work: Work, address: str, is_signed: bool, text: str = "") -> bool:
     """Two auto-responders can answer each other for ever, so the answers stop. The mail itself is still obeyed."""
-    today, this_hour, alike = _count(work, address, is_signed, Outgoing.text == text)
+    today, this_hour, alike, _ = _count(work, address, is_signed, text)
     cap = _hourly(work, is_signed)
     return this_hour < cap and today < cap * FULL_HOURS_PER_DAY and (not text or alike < SAME_ANSWERS_PER_DAY)
 
 
 def is_to_be_warned(work: Work, address: str, is_signed: bool, warning: str) -> bool:
     """That the answers stop: once in an hour, and no more when the day's are used up."""
-    today, _, warned = _count(work, address, is_signed, (Outgoing.text == warning) & _is_recent(work))
+    today, _, _, warned = _count(work, address, is_signed, warning)
     return not warned and today <= _hourly(work, is_signed) * FULL_HOURS_PER_DAY
 
 
@@ -96,15 +106,8 @@ def _hourly(work: Work, is_signed: bool) -> int:
     return work.config.limits.answers_per_hour if is_signed else work.config.limits.unsigned_answers_per_hour
 
 
-def _is_recent(work: Work) -> ColumnElement[bool]:
-    return Outgoing.queued_at > work.now() - timedelta(hours=1)
-
-
-def _count(work: Work, address: str, is_signed: bool, which: ColumnElement[bool]) -> tuple[int, int, int]:
-    """The answers of the last day, of the last hour, and `which` of the day's."""
+def _count(work: Work, address: str, is_signed: bool, text: str) -> tuple[int, ...]:
+    """The answers of the last day and of the last hour, and those of each with that text."""
     now, proof = work.now(), "signed" if is_signed else "unsigned"
-    today = Outgoing.queued_at > now - timedelta(days=1), Outgoing.queued_at < now + timedelta(hours=1)
-    counts = select(func.count(), func.count().filter(_is_recent(work)), func.count().filter(which))
-    counts = counts.where(Outgoing.recipient == address)
-    day, hour, chosen = work.session.execute(counts.where(Outgoing.answers == proof, *today)).one()
-    return day, hour, chosen
+    times = {"day_ago": now - DAY, "hour_ago": now - HOUR, "hour_on": now + HOUR}
+    return tuple(work.session.execute(_COUNTS, {"address": address, "proof": proof, "text": text, **times}).one())

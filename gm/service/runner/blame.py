@@ -22,6 +22,7 @@ BOUNCES_ALONE = 3  # for gm's own limit, that are believed though nobody else's 
 _IS_SENT = Outgoing.progress == "sent"
 _IS_UNTRIED = (Outgoing.progress == "waiting") & Outgoing.fault.is_(None)
 _HAS_FAILED = Outgoing.progress.in_(("waiting", "failed")) & Outgoing.fault.is_not(None)
+_ANY_UNCLEAR = select(exists().where(_HAS_FAILED, Outgoing.blame == "unclear"))
 _FACTS = (
     "recipient",
     "game",
@@ -38,7 +39,7 @@ _FACTS = (
 
 def verdicts(work: Work) -> dict[Outgoing, Blame]:
     """For each letter that has failed since the last verdict, and each recent one that proves part of an outage."""
-    if not _any(work, _HAS_FAILED, Outgoing.blame == "unclear"):
+    if not work.session.scalar(_ANY_UNCLEAR):
         return {}
     is_open = Outgoing.blame.in_(("unclear", "sender")) | Outgoing.queued_at.between(work.now() - DAY, work.now())
     failures = _letters(work, _HAS_FAILED, is_open)

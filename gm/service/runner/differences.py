@@ -74,9 +74,11 @@ def unknown_game(work: Work, mail: Incoming) -> str | None:
     return None if name is None or work.session.scalar(select(Game.id).filter_by(name=name)) else name
 
 
+_UNVERIFIED = select(ServiceFlag.name).where(ServiceFlag.name.between(UNVERIFIED, UNVERIFIED + "~"))
+
+
 def any_is_unverified(work: Work) -> bool:
-    names = select(ServiceFlag.name).where(ServiceFlag.name.between(UNVERIFIED, UNVERIFIED + "~"))
-    return work.session.scalar(names) is not None
+    return work.session.scalar(_UNVERIFIED) is not None
 
 
 def shows_a_lost_letter(work: Work, mail: Incoming) -> bool:

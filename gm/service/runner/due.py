@@ -3,7 +3,7 @@
 import logging
 from datetime import datetime
 
-from sqlalchemy import func, select
+from sqlalchemy import bindparam, func, select
 
 from gm.errors import location_of, summary_of
 from gm.service.context import App, Work
@@ -17,6 +17,8 @@ from gm.store.journal import RanDue
 
 log = logging.getLogger(__name__)
 
+_DUE = select(Game).where(Game.wake_at <= bindparam("moment")).order_by(Game.wake_at)
+
 
 def games_due(app: App, drained_at: datetime) -> list[int]:
     """The longest waiting first."""
@@ -25,8 +27,7 @@ def games_due(app: App, drained_at: datetime) -> list[int]:
 
 
 def waiting_since(work: Work, moment: datetime) -> list[Game]:
-    due = select(Game).where(Game.wake_at <= moment, player_time.is_running(work.now()))
-    return list(work.session.scalars(due.order_by(Game.wake_at)))
+    return player_time.running(work, work.session.scalars(_DUE, {"moment": moment}).all())
 
 
 def next_due(app: App, after: datetime) -> datetime | None:

@@ -7,6 +7,7 @@ from email.parser import BytesHeaderParser
 from email.utils import parsedate_to_datetime
 from functools import partial
 
+from sqlalchemy import select
 from sqlalchemy.dialects.sqlite import insert
 
 from gm.mail.fingerprint import fingerprint
@@ -26,6 +27,8 @@ log = logging.getLogger(__name__)
 HEARTBEAT = timedelta(seconds=30)  # an idle service writes to the disk no more often than this
 LOOK_BACK = timedelta(days=30)  # how far back a mailbox is read again when the place in it is lost
 
+_CURSORS = select(Cursor)
+
 Fetch = Callable[[datetime, str | None, Wanted], Iterator[Batch]]
 
 
@@ -33,13 +36,13 @@ def collect(app: App, inbox: Inbox) -> datetime:
     """Store all new mail, and return the time up to which the inbox is now known to be empty."""
     started = app.now()
     with app.reading() as work:
-        cursor, last = work.session.get(Cursor, inbox.name), flag_time(work.session, DRAINED)
-        junk = work.session.get(Cursor, f"{inbox.name} (junk)")
+        cursors = {one.mailbox: one for one in work.session.scalars(_CURSORS)}
+        last = flag_time(work.session, DRAINED)
         installed = flag_time(work.session, "installed") or started
         was_failing = alerts.outage_start(work, "inbox") is not None
         is_restored = flag_time(work.session, RESTORED) is not None
-    cursor = cursor or _first_cursor(app, inbox, installed, last)
-    junk = junk or Cursor(mailbox=f"{inbox.name} (junk)", since=cursor.since)
+    cursor = cursors.get(inbox.name) or _first_cursor(app, inbox, installed, last)
+    junk = cursors.get(name := f"{inbox.name} (junk)") or Cursor(mailbox=name, since=cursor.since)
     earliest = min(last, started) if last else None
     _read(app, inbox.fetch_junk, junk, earliest, installed)  # first, as the owner may move a mail to the inbox
     _read(app, inbox.fetch, cursor, earliest, installed)

@@ -29,7 +29,7 @@ log = logging.getLogger(__name__)
 DROPPED_AT_ONCE = 100_000  # bytes of spam in one transaction, as a commit takes longer than a spam
 MOST_DROPPED_AT_ONCE = 50
 _SPAM: tuple[Status, str] = "dropped", "dropped unanswered"
-_IN_LINE = Incoming.status.in_(("waiting", "withheld"))
+_OLDEST = select(func.min(Incoming.arrived_at)).where(Incoming.status.in_(("waiting", "withheld")))
 _ORDER = Incoming.arrived_at, Incoming.id
 _WHOLE = select(Incoming).order_by(*_ORDER).options(undefer(Incoming.raw))
 
@@ -112,7 +112,7 @@ def handle(work: Work, mail: Incoming) -> str:
 
 def handled_up_to(work: Work, drained_at: datetime) -> datetime:
     """The latest time by which every mail that had arrived has been handled."""
-    oldest = work.session.scalar(select(func.min(Incoming.arrived_at)).where(_IN_LINE))
+    oldest = work.session.scalar(_OLDEST)
     return min(drained_at, oldest - timedelta(microseconds=1)) if oldest else drained_at
 
 
@@ -127,8 +127,8 @@ def _handle(work: Work, mail: Incoming) -> tuple[Status, str]:
         work.answering = refusal.sender
         return ("refused", summary) if (summary := from_mail.refuse(work, refusal, mail)) else _SPAM
     message = replace(message, sender=canonical(message.sender))
-    mail.sender = message.sender
     outcome = _handle_message(work, mail, message)
+    mail.sender = message.sender  # only now, so that it is written with the status
     if outcome != _SPAM and _may_hold_a_password(message):
         mail.raw = b""
     return outcome

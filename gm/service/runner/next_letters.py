@@ -7,8 +7,11 @@ from sqlalchemy import ColumnElement, case, exists, or_, select
 
 from gm.service.context import Work
 from gm.service.policy.ranks import Room
+from gm.service.runner import probes
 from gm.service.runner.undelivered import LONGEST_DELAY
 from gm.store.mail import Enclosure, Outgoing, Rank
+
+_ANY_WAITING = select(Outgoing.id).filter_by(progress="waiting").limit(1)
 
 
 class Choice(NamedTuple):
@@ -16,8 +19,11 @@ class Choice(NamedTuple):
     is_capped: bool = False  # the daily cap holds back a letter to a player or a GM
 
 
-def next_letters(work: Work, skipped: Collection[int]) -> Choice:
+def next_letters(work: Work, refused: Collection[int]) -> Choice:
     """Under a daily cap, by rank. Without one, answers go first, as somebody is waiting; but strangers' go last."""
+    if work.session.scalar(_ANY_WAITING) is None:
+        return Choice([])
+    skipped = {*refused, *probes.kept_back(work)}
     cap, was_refused, is_news = work.config.outbox.daily_cap, Outgoing.blame.is_not(None), Outgoing.answers.is_(None)
     letters = select(Outgoing.id).where(*_ready(work), Outgoing.id.not_in(skipped))
     if cap is None:

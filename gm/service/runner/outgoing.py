@@ -11,7 +11,7 @@ from gm.mail.transport import Mailer, MailError, Refused, Unconfirmed
 from gm.service.context import App
 from gm.service.outbox import alerts
 from gm.service.play.transaction import transaction
-from gm.service.runner import probes, steps, undelivered
+from gm.service.runner import steps, undelivered
 from gm.service.runner.envelopes import Envelope, envelopes
 from gm.service.runner.next_letters import next_letters
 from gm.store.journal import Sent
@@ -60,7 +60,7 @@ class Sender:
 
     def _ready(self) -> list[int]:
         with self.app.reading() as work:
-            choice = next_letters(work, self._refused | probes.kept_back(work))
+            choice = next_letters(work, self._refused)
             failing = alerts.failing_parts(work)
             is_mended = "account" in failing and not undelivered.account_is_refused(work)
         if is_mended or choice.is_capped != ("cap" in failing):

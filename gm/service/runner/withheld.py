@@ -22,6 +22,8 @@ log = logging.getLogger(__name__)
 ROUNDS = 3  # in which it is asked for, the first included
 FAULT = "the server lists it but does not hand it over"
 
+_WITHHELD = select(Incoming.id, Incoming.location).filter_by(status="withheld")
+
 
 def note(work: Work, mails: Sequence[Withheld], earliest: datetime | None) -> None:
     for mail in mails:
@@ -34,7 +36,7 @@ def note(work: Work, mails: Sequence[Withheld], earliest: datetime | None) -> No
 
 def ask_again(app: App, inbox: Inbox) -> None:
     with app.reading() as work:
-        mails = work.session.execute(select(Incoming.id, Incoming.location).filter_by(status="withheld")).all()
+        mails = work.session.execute(_WITHHELD).all()
     for number, location in mails:
         arrival = inbox.fetch_again(location or "")
         with transaction(app) as work:
