@@ -154,7 +154,9 @@ def note_what_is_left_out(request: Request, text: NewText) -> None:
     if text.marked_as_quoted:
         answer.caution(" ".join(text.marked_as_quoted), remark("talk_marked_as_quoted"))
     said = [line for line in text.under_a_rule[:MOST_SHOWN] if is_a_sentence(line) or _is_about_the_game(request, line)]
-    said += (line for line in text.in_a_footer[:MOST_SHOWN] if _is_about_the_game(request, line))
+    for at, line in enumerate(text.in_a_footer[:MOST_SHOWN]):
+        goes_on = at == 0 and line[0].islower() and is_a_sentence(line)  # where a signature would have a name
+        said += [line] if goes_on or _is_about_the_game(request, line) else []
     if said:
         answer.caution(" ".join(said), remark("talk_below_the_end"))
     for line in text.within_quote:

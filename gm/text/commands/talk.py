@@ -28,6 +28,7 @@ _OF_THE_GAME = re.compile(
     r"|GM|gamesmaster|my (?:orders|moves))\b",
     re.IGNORECASE,
 )
+_IN_A_TITLE = frozenset({"of", "and", "the", "for", "at", "de", "van", "von"})
 _POSTSCRIPT = re.compile(r"\W*(?:p\.?\s?){1,3}s\b", re.IGNORECASE)
 _PERSONAL = re.compile(r"\b(?:I|me|my|we|us|you|your|not|let['’]s)\b|n['’]t\b|\?", re.IGNORECASE)
 _CONTACT = re.compile(r"@|://|www\.|\d{3}|\bregistered\b", re.IGNORECASE)
@@ -52,10 +53,9 @@ def is_a_sentence(line: str) -> bool:
     words = _WORD.findall(line)
     if _CONTACT.search(line) or is_only_thanks([line]):
         return False
-    is_prose = len(words) > 1 and line.rstrip().endswith((".", "!")) and any(word.islower() for word in words)
-    return (
-        is_prose or bool(_PERSONAL.search(line)) or (len(words) > 3 and 2 * sum(map(str.islower, words)) >= len(words))
-    )
+    small = sum(word.islower() and word not in _IN_A_TITLE for word in words)
+    is_prose = len(words) > 1 and (2 * small >= len(words) or bool(small and line.rstrip().endswith((".", "!"))))
+    return is_prose or bool(_PERSONAL.search(line))
 
 
 def asks_something(lines: Sequence[str]) -> bool:

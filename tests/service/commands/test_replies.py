@@ -312,10 +312,12 @@ def test_words_that_look_like_a_signature_or_a_quote_are_not_dropped_in_silence(
         "Yes.\n--\nbut only if you leave it empty": "but only if you leave it empty",
         "Fine.\n-- \nAnn\nPS: not before 1903": "PS: not before 1903",
         "Good.\n-- \nAnn\nAnd keep out of Belgium.": "And keep out of Belgium.",
+        "Deal.\n--\nno Belgium though": "no Belgium though",
+        "Done.\n-- \nbut stay out": "but stay out",
         "My terms:\n> you stay out\nAgreed?": "you stay out",
         "So it is.\n\n> Germany told me so": "Germany told me so",
     }
-    for shape, (text, left_out) in zip(SHAPES * 2, lost.items(), strict=False):
+    for shape, (text, left_out) in zip(SHAPES * 3, lost.items(), strict=False):
         sent = reply(club, letter, text, shape)
         assert left_out not in sent.to("france", "press")[0].text
         assert f'"{left_out}"' in sent.to("england", "receipt").text and "NOT passed on" in sent.text
