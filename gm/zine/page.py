@@ -1,7 +1,7 @@
 """The contents of one reader's copy, already in words, for a text or an HTML template to lay out."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Hashable, Iterable, Iterator
 from functools import cached_property, lru_cache
 from typing import Any, NamedTuple
 
@@ -58,7 +58,7 @@ class Page:
         self.phases = phases(view)
         self.homes = rules.board.homes
         self._parts: dict[str, list[Line]] = {}
-        self._printed: dict[str, str] = {}
+        self._printed: dict[Hashable, str] = {}
 
     @cached_property
     def common(self) -> "Page":
@@ -71,6 +71,12 @@ class Page:
         if template not in self._printed:
             self._printed[template] = self.words.render(template, page=self)
         return self._printed[template]
+
+    def laid_out(self, macro: Callable[[list[Row]], str], rows: list[Row]) -> str:
+        """One power's orders look the same in every copy that has them."""
+        if (key := (macro, *rows)) not in self._printed:
+            self._printed[key] = macro(rows)
+        return self._printed[key]
 
     def as_text(self, template: str, **context: Any) -> str:
         return tidy(self.words.render(template, page=self, **context))
