@@ -73,14 +73,10 @@ def write(
     subject, text = compose(game.words, kind, **facts_of(game), member=member, **values)
     key = None if member.departure else key or key_for(game.work, member)
     html = None
-    if (
-        key
-        and member.power
-        and game.is_live
-        and (kind in ("welcome", "reminder") or (kind == "notice" and game.is_calling))
-    ):
+    if key and member.power and game.is_live and kind in ("welcome", "reminder", "notice"):
         page = page_for(game, member.power)
-        html = letter_html(page, button_for(game, key, page.issue.on_file), subject, text, pictures)
+        if kind != "notice" or game.is_calling or page.takes_orders:
+            html = letter_html(page, button_for(game, key, page.issue.on_file), subject, text, pictures)
     send(game.work, Letter(member.address, subject, text, kind, html=html, pictures=pictures), game, key)
 
 

@@ -154,7 +154,9 @@ def test_a_two_season_game_asks_for_its_quakes(club):
 
 def test_a_call_for_disarmament_says_how_to_vote(club):
     start_for_two(club, "nuclear")
-    assert "VOTE DISARM YES 1 offers" in club.mail("france", "CALL DISARMAMENT").to("austria").text
+    (notice,) = club.mail("france", "CALL DISARMAMENT").to("austria")
+    assert "VOTE DISARM YES 1 offers" in words(notice)
+    assert "check" not in press_button(club, notice).subject
 
 
 def test_the_game_is_named_outside_the_brackets(club):
