@@ -68,6 +68,11 @@ def link_in(html):
     return fields["subject"][0], fields["body"][0]
 
 
+@cache
+def _topics(words):
+    return primer.topics(words, variants.names())
+
+
 class Reader:
     """One power at one phase. Its methods raise AssertionError if a suggested line is refused."""
 
@@ -127,21 +132,23 @@ class Reader:
             assert sent == form and len(filed) == len(form)
             assert not [duty for duty in duties(self.rules, self.state, self.power, filed) if duty.needed]
             self.counts["links"] += 1
+        votes = re.search(r"orders: (VOTE [^:]*) offers [^:]* and (VOTE [^:]*) refuses", " ".join(text.split()))
+        self.accepts("examples", votes.groups() if votes else ())
         return examples
 
     def check_help(self):
         """Every topic, those of the variants that are not played too, and the general HELP."""
         examples = self.page.examples_ahead
-        topics = primer.topics(self.words, variants.names())
+        topics = _topics(self.words)
         texts = [primer.explain(self.words, self.rules, topic, examples, True) for topic in topics]
         texts.append(primer.primer(self.words, self.rules, examples, True))
         lines = [row for text in texts for row in rows(text)]
         shown = [re.split(" {2,}", row[2:])[0] for text in texts for row in text.split("\n") if re.match(r"  \S", row)]
         assert all(row in lines or "<" in row for row in shown), shown
         facts = {"topic": "", "role": None, "rules": None, "topics": (), "examples": examples}
-        general = " ".join(tidy(self.words.render("mail/help.txt", **facts)).split())
-        listed = re.search(r"you could send (.*?)\. New", general)
-        lines += re.split(r", (?=\w+ (?!&))| or ", listed[1]) if examples else []
+        general = rows(tidy(self.words.render("mail/help.txt", **facts)).partition("FOR ANYONE")[0])
+        assert len(general) == len(examples[:3])
+        lines += general
         self.accepts("HELP", lines)
         return lines
 

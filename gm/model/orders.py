@@ -15,7 +15,7 @@ class Order(Value, frozen=True):
     )
     irreversible: ClassVar[bool] = False  # it is not filed among words that were not understood
     announced: ClassVar[bool] = False  # it is made public as soon as it is given
-    answered_by: ClassVar[str] = ""  # for an announced order, the macro that tells the others how to answer it
+    answered_by: ClassVar[str] = ""  # for an announced order, the macro(phase) that tells the others how to answer it
     public: ClassVar[bool] = False  # the report prints it for everyone, even if it names an unseen province
 
     @property

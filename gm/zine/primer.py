@@ -40,7 +40,9 @@ def topics(words: Words, variants: Iterable[str]) -> list[Topic]:
 
 def explain(words: Words, rules: Rules, topic: Topic, examples: Sequence[Example], is_player: bool) -> str:
     lessons = [_lesson(words, rules, topic, examples, is_player)]
-    return tidy(words.render("queries/topic.txt", lessons=lessons, is_player=is_player, opening=[], closing=[]))
+    is_played = topic.template in (_STANDARD, *(f"variants/{name}.j2" for name in rules.names))
+    note = words.lines(_STANDARD, "not_played") if is_player and not is_played else []
+    return tidy(words.render("queries/topic.txt", lessons=lessons, is_player=is_player, opening=[], closing=note))
 
 
 def primer(words: Words, rules: Rules, examples: Sequence[Example], is_player: bool) -> str:

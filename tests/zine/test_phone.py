@@ -32,12 +32,14 @@ OPTIONAL = {
 
 @pytest.fixture
 def calls(install):
-    """The HTML of a welcome, a reminder and a notice, and of the longest report of each kind of phase."""
+    """The HTML of a welcome, a reminder, notices, a standby's report, and the longest report of each kind of phase."""
     club = Club(install("maps = false\n"), game="a-long-name-of-game")
     found = {"welcome": club.start(*VARIANTS, rules={"two_season": "yes"}).to("russia")[0].html}
     club.app.fixed_now = club.deadline - timedelta(hours=2)
     found["reminder"] = club.tick().to("russia")[0].html
-    club.pass_deadline()
+    found["call"] = club.mail("france", "CALL DISARMAMENT").to("russia")[0].html
+    club.mail("sam", f"JOIN {club.game}", "hello")
+    found["standby"] = club.pass_deadline().to("sam")[0].html
     club.admin("ROLLBACK S1901M")
     found["notice"] = club.tick().to("russia")[0].html
     rules = rules_for(VARIANTS, seed="phone", mailed=True)

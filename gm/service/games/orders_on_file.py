@@ -55,13 +55,22 @@ def summary(game: LiveGame, power: str) -> OnFile:
         state.phase,
         filed,
         duties(game.rules, state, power, filed),
-        tuple(warnings_about(game.rules, state, power, filed)),
+        _warnings(game, power, filed),
         own.readiness if own else None,
         seat.vote if (seat := game.people.seats.get(power)) else None,
         {phase: [line for mail in mails for line in mail] for phase, mails in ahead.items()},
         [phase for phase in riders(game) if str(phase) not in ahead],
         ahead,
     )
+
+
+def _warnings(game: LiveGame, power: str, filed: Sequence[Order]) -> tuple[Remark, ...]:
+    """What another power has announced in this phase is known to all, and may put one of them to rest."""
+    state = game.view(power).state
+    if not any(warnings_about(game.rules, state, power, filed)):
+        return ()
+    announced = (order for own in game.turn.sheets.values() for order in own.orders or () if order.announced)
+    return tuple(warnings_about(game.rules, state, power, (*filed, *announced)))
 
 
 def riders(game: LiveGame) -> tuple[Phase, ...]:
@@ -120,7 +129,8 @@ def put(game: LiveGame, power: str, reading: Reading) -> None:
             others = [member for member in game.people.audience if member.power != power]
             game.tell(others, remark("news_announced", power=power, order=order))
             if order.answered_by:
-                game.tell((member for member in others if member.power), remark(order.answered_by))
+                players = (member for member in others if member.power)
+                game.tell(players, remark(order.answered_by, phase=game.turn.phase))
 
 
 def clear(game: LiveGame, power: str) -> None:

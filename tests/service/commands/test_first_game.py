@@ -152,11 +152,15 @@ def test_a_two_season_game_asks_for_its_quakes(club):
     assert "THE SEISMOGRAPH" in report.text
 
 
-def test_a_call_for_disarmament_says_how_to_vote(club):
-    start_for_two(club, "nuclear")
+@pytest.mark.parametrize("phase", ["F1902M", "W1902A"])
+def test_a_call_for_disarmament_says_how_to_vote(club, phase):
+    armed = {"AUSTRIA": ["NUKE VIE"]}
+    club.start(case={"variants": ["nuclear"], "phase": phase, "units": {"AUSTRIA": ["A BUD"]}, "missiles": armed})
     (notice,) = club.mail("france", "CALL DISARMAMENT").to("austria")
-    assert "VOTE DISARM YES 1 offers" in words(notice)
     assert "check" not in press_button(club, notice).subject
+    for vote in re.search(r"orders: (VOTE .*) offers .* and (VOTE .*) refuses", words(notice)).groups():
+        (receipt,) = club.mail("austria", vote)
+        assert "check" not in receipt.subject and vote.partition(" (")[0] in receipt.text
 
 
 def test_the_game_is_named_outside_the_brackets(club):
@@ -188,6 +192,7 @@ def test_anyone_can_have_the_primer_and_every_topic(club):
     assert all(said in primer for said in ("Own 18 of the 34", "A Mar S A Par - Bur", "CONVOYS", "RETREATS", "BUILDS"))
     assert len(primer.split()) < 800
     start_for_two(club)
+    assert "This game is not played with that variant." in club.say("france", "HELP nuke")
     listed = re.search(r"send HELP and one of (.*?)\.", club.say("france", "HELP"))[1]
     topics = re.split(", | or ", listed)
     assert {"support", "nuke", "morale"} <= set(topics)
