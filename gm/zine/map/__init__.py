@@ -6,9 +6,10 @@ from gm.model.view import View
 from gm.zine.map.close_up import closed_in
 from gm.zine.map.diagram import Diagram
 from gm.zine.map.history import shapes_for
+from gm.zine.map.lettering import draw_names, names, tether_names
 from gm.zine.map.marks import concerns, draw_lines, draw_things
 from gm.zine.map.moves import draw_moves
-from gm.zine.map.position import draw_labels, draw_pieces, draw_routes, ground, names, tether_names
+from gm.zine.map.position import draw_coast_tags, draw_pieces, draw_routes, ground, keep_borders_in_sight
 from gm.zine.map.shapes import OUTSIDE, SCALE, TITLE, WIDTH, Shapes
 from gm.zine.map.sheet import Sheet
 from gm.zine.words import Words
@@ -66,8 +67,11 @@ def lay_out(rules: Rules, view: View, shapes: Shapes | None = None, around: str 
     draw_pieces(sheet, view)
     draw_things(sheet, [mark for mark in marks if not isinstance(mark, Token)])
     draw_routes(sheet, view)
-    draw_labels(sheet, view)
+    draw_coast_tags(sheet, view)
+    if shapes.is_redrawn:
+        keep_borders_in_sight(sheet)
     draw_things(sheet, [mark for mark in marks if isinstance(mark, Token)])  # they go wherever is left
+    draw_names(sheet, enlarge=shapes.is_redrawn and not around)
     if around and not shapes.is_diagram:
         tether_names(sheet)
     draw_moves(sheet, view)

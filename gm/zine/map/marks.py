@@ -105,7 +105,10 @@ def _line(sheet: Sheet, mark: Line) -> None:
     start, end = (placement.middle(at) if isinstance(at, str) else placement.where(at) for at in (mark.origin, mark.to))
     if start == end:
         start += -45 - 45j if min(start.real, start.imag) > 60 else 45 + 45j
-    course = placement.route(start, end, bows=(0.16, -0.16, 0.22, -0.22) if isinstance(mark, Flight) else BOWS)
+    if isinstance(mark, Flight):
+        course = placement.route(start, end, bows=(0.16, -0.16, 0.22, -0.22))
+    else:
+        course = placement.route(start, end, sorted(concerns(mark)) if sheet.shapes.is_redrawn else ())
     match mark:
         case Bolt():
             sheet.add_line("bolt", placement.clear_ends(course, HEAD / 2), mark.legend, failed=mark.failed)

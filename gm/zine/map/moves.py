@@ -1,6 +1,7 @@
 """Draws what the pieces did: moves, convoys, supports and retreats."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 
 from gm.judge.routes import routes
 from gm.model.events import Bounced, Convoyed, Event, Moved, Retreated, Stranded, SupportCut, Supported, Unmatched
@@ -55,6 +56,10 @@ def _carriers(view: View, move: Moved | Bounced | Stranded, convoys: Sequence[Co
 
 def _course(sheet: Sheet, piece: Piece, end: Point, to: str, fleets: Sequence[Piece] = ()) -> Curve:
     start = sheet.placement.where(piece)
+    if fleets and sheet.shapes.is_redrawn:  # a straight line would cross provinces that the army does not
+        stops = [(start, piece.province), *((sheet.placement.where(one), one.province) for one in fleets), (end, to)]
+        legs = (sheet.placement.route(one[0], other[0], (one[1], other[1])) for one, other in pairwise(stops))
+        return Curve([start, *(at for leg in legs for at in leg.points[1:])])
     if fleets:
         return Curve.through(start, *map(sheet.placement.where, fleets), end)
     return sheet.placement.route(start, end, (piece.province, to))

@@ -1,6 +1,7 @@
 """Keeps things on the map out of each other's way."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import product
 from math import inf
 
 from gm.model.pieces import Piece
@@ -12,10 +13,13 @@ from gm.zine.map.shapes import PIECE, Point, Shapes, name_size, name_spots
 CROSS = 7  # the radius of the cross that ends a line which failed
 FOOT = 6  # the radius of the foot of a bridge or a tether
 CLEARANCE = 5  # the gap that a line tries to keep from everything else
-SHORT_BORDER = 50
+SHORT_BORDER = 60
+SEEN = 22  # so much of a border must be clear of pieces for it to be seen
 LEADER = 14  # the least that is seen of a tether
 SQUEEZE = 4  # how far a piece may reach over other things before it gives up its usual place
 BOWS = (0, 0.1, -0.1, 0.2, -0.2, 0.32, -0.32, 0.45, -0.45)
+_SHIFTS = sorted((complex(*step) for step in product(range(-40, 41, 5), repeat=2)), key=abs)
+_CORNERS = (-1 - 1j, 1 + 1j, 1 - 1j, -1 + 1j, -1j, 1j, -1, 1)  # of a box, and the middles of its sides
 
 
 class Placement:
@@ -33,16 +37,38 @@ class Placement:
 
     def reserve_short_borders(self) -> None:
         """A cross or a token could hide the whole of one."""
-        lines = (Curve(line) for lines in self.shapes.borders.values() for line in lines if len(line) < 20)
-        for at in (at for line in lines if line.length < SHORT_BORDER for at in line.sampled(12)):
+        for at in (at for line in self._short_borders() for at in line.sampled(12)):
             self._things.add(at, 3)
 
-    def place_repeat(self, at: Point) -> bool:
-        """Reserves the place for a repeated name, unless something is in the way."""
-        if is_free := not self._things.overlap(at, 6):
-            self._things.add(at - 6, 10)
-            self._things.add(at + 6, 10)
-        return is_free
+    def hidden_borders(self) -> Iterator[Curve]:
+        """The part that lies under things, of each border that has too little left to be seen."""
+        for line in self._short_borders():
+            samples = line.sampled(4)
+            under = [at for at in samples if not self.is_free(at, 2)]
+            if len(under) > 1 and line.length - 4 * len(under) < SEEN:
+                yield Curve(samples[samples.index(under[0]) : samples.index(under[-1]) + 1])
+
+    def _short_borders(self) -> list[Curve]:
+        lines = (Curve(line) for lines in self.shapes.borders.values() for line in lines if len(line) < 30)
+        return [line for line in lines if line.length < SHORT_BORDER]
+
+    def place_name(
+        self, province: str, near: Point, reach: float, sizes: Sequence[float], is_centre: bool = False
+    ) -> tuple[Point, float] | None:
+        """Reserves room for a name, within reach and wholly in its province, in the first of the sizes that fits."""
+        is_reserved = near == self.shapes.places.get(province, {}).get("name")
+        own = tuple(name_spots(near, is_centre)) if is_reserved else ()
+        places = [near + shift for shift in _SHIFTS if abs(shift) <= reach]
+        for size in sizes:
+            width, height = name_size(is_centre, size)
+            box = [complex(width * way.real, height * way.imag) / 2 for way in _CORNERS]
+            for at in (at for at in places if all(self.shapes.contains(province, at + corner) for corner in box)):
+                spots = name_spots(at, is_centre, size)
+                if not any(self._things.overlap(spot, height / 2, own) for spot in spots):
+                    for spot in spots:
+                        self._things.add(spot, height / 2)
+                    return at, size
+        return None
 
     def place(self, places: Sequence[Point], radius: float, margin: float = 0) -> Point:
         """Reserves the first of the places that is free or, if none is, the least crowded."""

@@ -1,11 +1,17 @@
 """SVG to a PNG that is small enough to mail."""
 
+import re
+from collections import Counter
 from io import BytesIO
 from pathlib import Path
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from PIL.Image import Image as Picture
 
 FONTS = Path(__file__).with_name("fonts")
 MOST_BYTES = 220_000  # in base64, and with the text and the HTML, a mail then stays under 400 kB
-PALETTES = (256, 128, 96, 64)
+PALETTES, MOST_NAMED = (256, 72, 40), 128
 LARGE = 2_500_000  # pixels. Only a large diagram has more, and it stays legible rather than small
 
 
@@ -20,7 +26,21 @@ def render(svg: str) -> bytes:
     picture = Image.open(BytesIO(full)).convert("RGB")
     for colours in PALETTES[-1:] if picture.width * picture.height > LARGE else PALETTES:
         small = BytesIO()
-        picture.quantize(colours, Image.Quantize.FASTOCTREE).save(small, "PNG")
+        _reduced(picture, colours, svg).save(small, "PNG")
         if small.tell() <= MOST_BYTES:
             break
     return small.getvalue()
+
+
+def _reduced(picture: "Picture", colours: int, svg: str) -> "Picture":
+    """A small palette has the commonest colours, and those that the SVG names, such as a power's with one unit."""
+    from PIL import Image
+
+    if colours + MOST_NAMED > 256:
+        return picture.quantize(colours, Image.Quantize.FASTOCTREE)
+    named = sorted(set(re.findall(r'"#([0-9a-fA-F]{6})"', svg)))[:MOST_NAMED]
+    sample = picture.resize((picture.width // 3, picture.height // 3), Image.Resampling.NEAREST).tobytes()
+    common = Counter(sample[start : start + 3] for start in range(0, len(sample), 3)).most_common(colours)
+    palette = Image.new("P", (1, 1))
+    palette.putpalette(b"".join(colour for colour, _ in common) + bytes.fromhex("".join(named)))
+    return picture.quantize(palette=palette, dither=Image.Dither.NONE)

@@ -1,20 +1,18 @@
 """Draws what is on the board: provinces, centres and pieces, and the pieces that have just come or gone."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import lru_cache
-from itertools import product, starmap
 from typing import NamedTuple
 
 from gm.model.events import Captured, Created, Lost
 from gm.model.pieces import Piece
 from gm.model.value import remark
 from gm.model.view import View
-from gm.zine.map.curves import Curve, path, xy
-from gm.zine.map.shapes import OUTSIDE, PIECE, Point, Shapes, name_spots
+from gm.zine.map.curves import Curve, path
+from gm.zine.map.shapes import OUTSIDE, PIECE, Point, Shapes
 from gm.zine.map.sheet import Figure, Sheet
 
 COAST_TAG = 10  # radius
-NAME = 12  # how far from its middle a name's tether begins
 LOST = 14  # the radius of a piece that has left the board
 
 
@@ -31,17 +29,6 @@ class Ground(NamedTuple):
     edges: str  # the borders of the outside
 
 
-class Name(NamedTuple):
-    province: str
-    label: str
-    at: str
-    terrain: str
-    centre: bool
-    owner: str | None
-    captured: bool
-    again: bool = False  # it repeats the name, along an arm
-
-
 @lru_cache(maxsize=4)
 def ground(shapes: Shapes) -> Ground:
     seas = shapes.definition.seas
@@ -56,19 +43,6 @@ def ground(shapes: Shapes) -> Ground:
         provinces[OUTSIDE] = f"M0 0H{shapes.window.width}V{shapes.window.height}H0z{edges}"
     scenery = path(*shapes.islands), path(*shapes.waters), path(*shapes.canals)
     return Ground(provinces, borders(1), borders(0), borders(2), *scenery, edges)
-
-
-def names(sheet: Sheet, view: View) -> Iterator[Name]:
-    shapes = sheet.shapes
-    state, captured = view.state, {event.province for event in view.events if isinstance(event, Captured)}
-    first = ((code, places["name"], False) for code, places in shapes.places.items())
-    again = ((code, at, True) for code, at in sheet.repeats)
-    for code, at, is_repeat in (*first, *again):
-        province = shapes.definition.provinces[code]
-        label = province.label or (code if province.kind == "sea" else code.title())
-        terrain = "closed" if province.kind == "impassable" else province.kind
-        is_centre = code in state.board.centres and not is_repeat
-        yield Name(code, label, xy(at), terrain, is_centre, state.centres.get(code), code in captured, is_repeat)
 
 
 def draw_routes(sheet: Sheet, view: View) -> None:
@@ -95,26 +69,16 @@ def counter(piece: Piece, behind: int = 0) -> Figure:
     return Figure("counter", {"piece": piece, "behind": behind})
 
 
-def draw_labels(sheet: Sheet, view: View) -> None:
-    """The names along arms, where no piece stands on them, and the coasts' tags."""
-    board = view.state.board
+def draw_coast_tags(sheet: Sheet, view: View) -> None:
     for province, coast, at in sheet.shapes.coast_tags:
-        if province in board.passable:
+        if province in view.state.board.passable:
             _tag(sheet, view, province, coast, at)
-    every = ((province, at) for province, places in sheet.shapes.repeats.items() for at in places)
-    sheet.repeats = [(province, at) for province, at in every if sheet.placement.place_repeat(at)]
-    if sheet.shapes.is_redrawn:
-        sheet.placement.reserve_short_borders()
 
 
-def tether_names(sheet: Sheet) -> None:
-    """In a close-up, all that is in sight of a province may be too narrow for its name. Only a shore may be crossed."""
-    shapes, seas = sheet.shapes, sheet.shapes.definition.seas
-    for province, places in shapes.places.items():
-        spots = name_spots(places["name"], province in shapes.definition.centres)
-        alike = (other for other in shapes.places if other != province and (other in seas) == (province in seas))
-        if not shapes.contains(province, places["name"]) or any(starmap(shapes.contains, product(alike, spots))):
-            sheet.add_tether(places["name"], NAME, province)
+def keep_borders_in_sight(sheet: Sheet) -> None:
+    """A short border that pieces hide is drawn again, over them. What comes later keeps off all short ones."""
+    sheet.layers["pieces"] += [Figure("hidden_border", {"curve": line}) for line in sheet.placement.hidden_borders()]
+    sheet.placement.reserve_short_borders()
 
 
 def _tag(sheet: Sheet, view: View, province: str, coast: str, at: Point) -> None:

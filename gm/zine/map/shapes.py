@@ -4,7 +4,7 @@ from bisect import bisect
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
 from copy import copy
-from functools import cache
+from functools import cache, cached_property
 from itertools import accumulate, pairwise
 from math import ceil
 from typing import NamedTuple
@@ -106,7 +106,7 @@ class Shapes:
             ]
         self.size = self.window[2:]  # of the whole sheet
 
-    @property
+    @cached_property
     def pixels(self) -> int:
         """The width of the PNG. A large diagram gets more, so that its names can be read when it is zoomed."""
         width, height = self.size
@@ -126,7 +126,10 @@ class Shapes:
 
     def contains(self, province: str, at: Point) -> bool:
         """True to within a few pixels."""
-        return bool(bisect(self._crossings(province).get(round(at.imag / _ROW), ()), at.real) % 2)
+        crossings = bisect(self._crossings(province).get(round(at.imag / _ROW), ()), at.real)
+        if province == OUTSIDE and self.is_redrawn:  # its outline goes round all the others
+            return self.window.holds(at) and not crossings % 2
+        return bool(crossings % 2)
 
     def overhang(self, province: str, at: Point, reach: float) -> int:
         """In how many of eight directions something there would reach out of the province."""
@@ -145,14 +148,14 @@ def shapes_of(definition: BoardDefinition) -> Shapes:
     return Shapes(definition, definition.shapes)
 
 
-def name_size(is_centre: bool) -> tuple[int, int]:
-    """The room for a province's name, and for a supply centre's mark beside it."""
-    return (60, 22) if is_centre else (38, 20)
+def name_size(is_centre: bool, size: float = 1) -> tuple[float, float]:
+    """The room for a province's name, and for a supply centre's mark beside it. A printed name has size 1."""
+    return (38 * size + 22, max(20 * size, 22)) if is_centre else (38 * size, 20 * size)
 
 
-def name_spots(at: Point, is_centre: bool) -> list[Point]:
+def name_spots(at: Point, is_centre: bool, size: float = 1) -> list[Point]:
     """The middles of three circles, as high as a name, that cover it."""
-    width, height = name_size(is_centre)
+    width, height = name_size(is_centre, size)
     return [at + side * (width - height) / 2 for side in (-1, 0, 1)]
 
 

@@ -25,11 +25,20 @@ class Entry(NamedTuple):
     sample: tuple[Figure, ...]
 
 
+class Lettering(NamedTuple):
+    """Where a province's name is written, and how large."""
+
+    province: str
+    at: Point
+    size: float
+    is_repeat: bool = False
+
+
 class Sheet:
     def __init__(self, shapes: Shapes) -> None:
         self.shapes, self.placement = shapes, Placement(shapes)
         self.layers: dict[Layer, list[Figure]] = {layer: [] for layer in get_args(Layer)}
-        self.repeats: list[tuple[str, Point]] = []  # the names that are written again
+        self.lettering: list[Lettering] = []
         self.entries: list[Entry] = []
 
     def add_figure(self, layer: Layer, shape: str, at: Point, legend: Remark | None = None, **facts: Any) -> None:

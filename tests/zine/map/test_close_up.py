@@ -16,7 +16,7 @@ from gm.variants import rules_for
 from gm.zine.answers import close_up
 from gm.zine.issue import Issue
 from gm.zine.map import draw, lay_out
-from gm.zine.map.position import names
+from gm.zine.map.lettering import names
 from gm.zine.map.reshape.check import polygons_of
 from gm.zine.words import Words
 from tests.zine.map.late_map import late_map

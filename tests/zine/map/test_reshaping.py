@@ -2,6 +2,7 @@
 
 import json
 from functools import partial
+from statistics import correlation
 from xml.etree import ElementTree
 
 import pytest
@@ -52,7 +53,10 @@ def test_before_any_quake_the_map_is_europe_with_the_outside_round_it():
     shapes = shapes_in(game_after())
     assert_drawn_as(shapes, Board())
     printed = drawn(SHAPES)
-    assert all(one.centroid.distance(printed[name].centroid) < 36 for name, one in drawn(shapes).items())
+    for axis in "xy":
+        here, there = ([getattr(one[name].centroid, axis) for name in printed] for one in (drawn(shapes), printed))
+        assert correlation(here, there) > 0.99
+    assert min(drawn(shapes)[name].area / printed[name].area for name in ("BEL", "MUN", "VIE", "VEN")) > 1.2
     assert "Out" in [
         node.text for node in ElementTree.fromstring(draw(Game("seismic").rules, Game("seismic").view())).iter()
     ]

@@ -20,8 +20,8 @@ from gm.zine.map.reshape.outlines import mesh_of
 from gm.zine.map.reshape.relax import Size, relaxed
 from gm.zine.map.shapes import OUTSIDE, RedrawnShapes, shapes_of
 
-FIRST = {False: Size(28, 0), True: Size(33, 0)}  # the least before any change, by whether it is a supply centre
-LEAST, MOST = Size(36, 7500), Size(50, 30_000)  # what a province asks for once its ring has changed
+FIRST = {False: Size(32, 0), True: Size(38, 0)}  # the least before any change, by whether it is a supply centre
+LEAST, MOST = Size(41, 9500), Size(52, 30_000)  # what a province asks for once its ring has changed
 
 
 def first_geometry(key: str) -> Geometry:

@@ -1,6 +1,6 @@
-"""From a mesh to all that drawing needs: lines, places, tones and scenery."""
+"""From a mesh to all that drawing needs: lines, places and tones."""
 
-from collections.abc import Iterator, Mapping, Set
+from collections.abc import Mapping, Set
 
 import numpy as np
 import shapely
@@ -8,25 +8,22 @@ from msgspec.structs import replace
 
 from gm.model.board import Board
 from gm.zine.map.reshape.check import FailedCheck, faults, polygons_of
-from gm.zine.map.reshape.frame import framed
-from gm.zine.map.reshape.mesh import Mesh, pairs
+from gm.zine.map.reshape.mesh import Mesh
 from gm.zine.map.reshape.outlines import borders_of
 from gm.zine.map.reshape.places import places_in, places_outside
-from gm.zine.map.shapes import OUTSIDE, RedrawnShapes, Shapes, packed, shapes_of
+from gm.zine.map.shapes import OUTSIDE, RedrawnShapes, Shapes, packed
 
-SMALLEST_SCENERY = 250  # area
 TONES = 5
 
 
 def finished_shapes(mesh: Mesh, board: Board, last: RedrawnShapes | None) -> RedrawnShapes:
     """What has not moved since the `last` keeps its places. Raises `FailedCheck`."""
-    printed = shapes_of(board.definition)
     new, shapes, polygons = _outlined(mesh, board)
     if crossed := {name for name, polygon in polygons.items() if not polygon.is_valid}:
         new, shapes, polygons = _outlined(mesh, board, crossed)
     if fault := next(faults(shapes, polygons, board), ""):
         raise FailedCheck(fault)
-    last = last or replace(new, borders=(), islands=tuple(packed(framed(one).tolist()) for one in printed.islands))
+    last = last or replace(new, borders=())
     before = Shapes(board.definition, replace(last, borders=(), edge_places={}))
     moved = {name for border in set(new.borders).difference(last.borders) for name in border.split(maxsplit=2)[:2]}
     places, edges, repeats, tags = map(dict, (last.places, last.edge_places, last.repeats, last.coast_tags))
@@ -44,7 +41,6 @@ def finished_shapes(mesh: Mesh, board: Board, last: RedrawnShapes | None) -> Red
         taken += found.main.values()
     return replace(
         new,
-        islands=tuple(_scenery(mesh, before, polygons)),
         places=dict(sorted(places.items())),
         edge_places=edges,
         repeats=repeats,
@@ -61,22 +57,13 @@ def _outlined(
     return lines, shapes, polygons_of(shapes)
 
 
-def _scenery(mesh: Mesh, before: Shapes, polygons: Mapping[str, shapely.Polygon]) -> Iterator[str]:
-    """An island that is only decoration goes for good when a shore or a new line comes near it."""
-    land = [polygon for name, polygon in polygons.items() if name not in mesh.seas]
-    obstacles = shapely.STRtree([*land, *np.asarray(shapely.points(pairs(mesh.at[~mesh.is_old])))])
-    for island in before.islands:
-        shape = shapely.Polygon(pairs(np.array(island)))
-        if shape.area > SMALLEST_SCENERY and not len(obstacles.query(shape, "dwithin", distance=7)):
-            yield packed(island)
-
-
 def _tones(board: Board, before: Mapping[str, int]) -> dict[str, int]:
     """Each land differs from the lands that it touches, and each sea from the seas. Few change at a time."""
     tones = dict(before)
     for name in sorted(board.rings, key=lambda name: (len(board.neighbours[name]) * (1 if before else -1), name)):
         alike = (other for other in board.neighbours[name] if (other in board.seas) == (name in board.seas))
         used = {tones[other] for other in alike if other in tones and other not in board.definition.impassable}
-        if name not in tones or tones[name] in used:
-            tones[name] = max(range(TONES), key=lambda tone: min((min(abs(tone - one), 2) for one in used), default=0))
+        contrast = [min((min(abs(tone - one), 2) for one in used), default=0) for tone in range(TONES)]
+        if name not in tones or contrast[tones[name]] < max(contrast):
+            tones[name] = contrast.index(max(contrast))
     return tones

@@ -6,9 +6,9 @@ import numpy as np
 
 from gm.zine.map.reshape.mesh import Flags, Indices, Mesh, Numbers, Points, nearest_on
 
-WIDTH, OLD_WIDTH = 31, 25  # of an arm, and the least for one that the printed map has
-LENGTH, OLD_LENGTH = 41, 28  # the same for a border
-SHORE_LENGTH = 46  # a fleet must fit beside it
+WIDTH, OLD_WIDTH = 35, 28  # of an arm, and the least for one that the printed map has
+LENGTH, OLD_LENGTH = 47, 34  # the same for a border
+SHORE_LENGTH = 52  # a fleet must fit beside it
 BEND, OLD_BEND = 0.58, 0.5  # of the way round a bend or a corner, the share that the way across it must have
 WINDING = 0.55  # what a printed line counts for in a way round, since a coast winds
 LEAST = 3

@@ -45,6 +45,8 @@ def distances(places: Points, others: Points) -> Numbers:
     if not len(others):
         return np.full(len(places), np.inf)
     x, y, other_x, other_y = (part.astype(np.float32) for at in (places, others) for part in (at.real, at.imag))
-    squares = (x[:, None] - other_x) ** 2 + (y[:, None] - other_y) ** 2
-    nearest: Numbers = np.sqrt(squares.min(axis=1), dtype=float)
+    across, down = other_x[:, None] - x, other_y[:, None] - y
+    across *= across
+    across += np.square(down, out=down)
+    nearest: Numbers = np.sqrt(across.min(axis=0), dtype=float)
     return nearest

@@ -16,6 +16,7 @@ from gm.zine.map.shapes import MARGIN, PIECE, WIDTH, Point, Shapes, name_size
 CHOICES = 70  # the best places for a name, and for a piece, that are tried in pairs
 SPARE = 60
 SHORT = 55  # a border up to this long could be hidden by a piece
+NAME = 1.25  # the size of name for which room is sought
 TAG = 10  # the radius of a coast's tag
 WRONG_COAST = 20_000  # the cost of seeming to belong to another shore
 
@@ -32,10 +33,10 @@ def places_in(
     province: str, shape: shapely.Polygon, shapes: Shapes, board: Board, before: Mapping[str, Point], taken: Points
 ) -> Places:
     """Things stay near where they were `before`, and clear of what is `taken` in other provinces."""
-    grid = Grid(shape, max(4, shape.area**0.5 / 24))
+    grid = Grid(shape, max(4, shape.area**0.5 / 22))
     lines = {side: _dense(line) for side, line in shapes.sides.items() if side.province == province}
     middles = np.array([line[len(line) // 2] for line in lines.values() if along(line)[-1] < SHORT], complex)
-    width, _ = name_size(province in board.definition.centres)
+    width, _ = name_size(province in board.definition.centres, NAME)
     coasts = () if province in board.definition.impassable else board.coasts[province]
     shores = {coast.name: [lines[Side(province, *border)] for border in coast.borders] for coast in coasts}
     from_shore = {coast: distances(grid.places, np.concatenate(shore)) for coast, shore in shores.items()}
@@ -83,7 +84,7 @@ def places_outside(shape: shapely.Polygon, height: float) -> Places:
     grid = Grid(shape & shapely.box(0, 0, WIDTH, height), 8)
     margins = [complex(WIDTH * share, y) for y in (TOP / 2, height - MARGIN / 2) for share in (0.2, 0.5, 0.8)]
     x, y = grid.places.real, grid.places.imag
-    margin = grid.places[(x < LEFT) | (x > RIGHT) | (y < TOP) | (y > BOTTOM)][::5]
+    margin = grid.places[(x < LEFT - 6) | (x > RIGHT + 6) | (y < TOP - 14) | (y > BOTTOM + 14)][::3]
     edge = points_of(shapely.simplify(shapely.MultiLineString(list(shape.interiors)), 5).segmentize(28))
     return Places({}, [], edge.tolist(), [*margins, *_repeats(grid, [], margin, margin[:0])], {})
 
@@ -110,7 +111,7 @@ def _name_costs(grid: Grid, width: float, others: Points) -> Numbers:
     costs = np.zeros(len(grid.places))
     for side, weight in (-1, 5), (0, 10), (1, 6):
         at = grid.places + side * (width - 20) / 2
-        costs += weight * _lack(grid.depth(at), 12) + 4 * _lack(distances(at, others), 12 + TAG)
+        costs += weight * _lack(grid.depth(at), 13) + 4 * _lack(distances(at, others), 12 + TAG)
     return costs
 
 
@@ -183,7 +184,7 @@ def _repeats(grid: Grid, names: list[Point], things: Points, pieces: Points) -> 
     fit += 0.15 * _lack(distances(grid.places, pieces), 36)
     while len(left) * grid.step > 20:
         tried = np.flatnonzero(np.isin(grid.places, left))
-        tried = tried[np.argsort(fit[tried], kind="stable")[:10]]
+        tried = tried[np.argsort(fit[tried], kind="stable")[:6]]
         named = [_is_named(grid, at, left) for at in grid.places[tried]]
         best = np.argmax([grid.step * one.sum() for one in named] - fit[tried] / 2)
         if named[best].sum() * grid.step > 20 and fit[tried[best]] < 400:
@@ -195,7 +196,7 @@ def _is_named(grid: Grid, name: Point, places: Points) -> Flags:
     """A name reaches farther over open ground than along an arm."""
     depths = grid.depth(name + (places[:, None] - name) * np.linspace(0, 1, 12))
     distance = abs(places - name)
-    found: Flags = (distance < 55) | (depths.min(axis=1) > 0) & (distance < 50 + 4.5 * depths.mean(axis=1))
+    found: Flags = (distance < 55) | (depths.min(axis=1) > 0) & (distance < 45 + 3.6 * depths.mean(axis=1))
     return found
 
 

@@ -61,5 +61,5 @@ def _room_centres(mesh: Mesh, radii: Numbers) -> Points:
     """The roomiest place in each province that needs room."""
     room_centres = np.zeros(len(radii), complex)
     shapes = [mesh.polygon(name) for name, radius in zip(mesh.provinces, radii, strict=True) if radius]
-    room_centres[radii > 0] = points_of(shapely.maximum_inscribed_circle(shapes, 5))[::2]
+    room_centres[radii > 0] = points_of(shapely.maximum_inscribed_circle(shapes, 7))[::2]
     return room_centres
