@@ -176,15 +176,13 @@ class Reader:
         return {(phase, place) for place in (places if re.match("SWAP|RECALL|ACTUAL", line) else places[:1] or [""])}
 
     def check_choices(self):
-        """MOVES for all that is the power's and one province beside it, and QUAKES for where its units are."""
+        """MOVES for all that is the power's, in Spring for a neighbour too, and QUAKES for where its units are."""
         state, phase = self.state, self.state.phase
         units = sorted({piece.province for piece in state.all_pieces if piece.power == self.power})
         silos = [one.province for one in held(state, self.power)] if "nuclear" in self.rules.names else []
         own = sorted({*units, *state.centres_of(self.power), *silos})
-        beside = sorted(
-            {one for place in own for one in state.board.neighbours[place] if one in state.occupants} - {*own}
-        )
-        for province in *own, *beside[:1]:
+        beside = {one for place in own for one in state.board.neighbours[place] if one in state.occupants}
+        for province in *own, *sorted(beside.difference(own))[: phase.step == "SM"]:
             self._check_list("MOVES", answers.choices(WORDS, self.rules, self.view, province, phase))
         if "seismic" in self.rules.names:
             then = Calendar(self.rules.year, phase).next_of("Q", phase) or phase

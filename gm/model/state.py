@@ -37,6 +37,12 @@ class State(Value, frozen=True, dict=True, gc=True):
         return found
 
     @cached_property
+    def family_heads(self) -> Mapping[int, Piece]:
+        """The piece under which each family is listed: its actual, or else the first of its potentials by province."""
+        ranked = sorted(self.all_pieces, key=lambda piece: (not piece.actual, piece.province, piece.id))
+        return {piece.family: piece for piece in reversed(ranked)}
+
+    @cached_property
     def unit_counts(self) -> Counter[str]:
         """How many units each power has on the board. A family counts as one."""
         return Counter({piece.family: piece.power for piece in self.pieces}.values())

@@ -61,7 +61,7 @@ def missile_choices(state: State, power: str, province: str) -> Iterator[Order]:
         yield from (BuildMissile(province, NUKE), BuildMissile(province, SCUD))
         yield from (Scrap(missile) for missile in there if missile.kind == SCUD)
         return
-    steps = board.distances({province})
+    steps = board.distances({province}) if there else {}
     centres = sorted(state.centres.keys() & steps.keys() - {province}, key=lambda centre: (steps[centre], centre))
     for missile in there:
         if missile.over:
