@@ -61,7 +61,7 @@ def test_why_goes_back_to_the_last_moves(played):
         ("WHY Burgandy", "Burgundy"),
         ("WHY Bur F1905M", "They run from S1901M to F1901M"),
         ("MAP tomorrow", "MAP [Bel] [F1901M]"),
-        ("HISTORY everything", "HISTORY 1901"),
+        ("HISTORY everything", "HISTORY <year>"),
         ("SUMMARY twice", "SUMMARY by itself"),
         ("TRY\nEND", "TRY"),
         ("TRY\n" + "A Par H\n" * 201 + "END", "at most 200 lines"),
@@ -98,7 +98,7 @@ def test_history_and_summary_come_from_the_stored_phases(played):
     spring = played.say("italy", "HISTORY S1901M")
     assert "A MAR - SPA" in spring
     assert "A RUH - BUR" not in spring
-    assert "A BUR R GAS" in played.say("italy", "HISTORY 1901")
+    assert "A BUR R GAS" in played.say("italy", "HISTORY <year>")
     assert "1901 3 3 4 3 3 4 3" in played.say("italy", "SUMMARY")
     ((file,),) = (letter.enclosures for letter in played.mail("italy", "HISTORY ALL"))
     assert all(order in file.content.decode() for order in ("A MAR - SPA", "A RUH - BUR", "A BUR R GAS"))

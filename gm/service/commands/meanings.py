@@ -24,6 +24,7 @@ _ABOUT_A_PLACE = re.compile(
     r"(?:\s+(?:are|there|possible|available|for|of|from|at|on|near|around|involving|involve|the|my|unit)\b){0,6}(\s.{1,80})",
     re.IGNORECASE,
 )
+_WHERE_TO = re.compile(r"\W*where can(\s.{1,80}?) (?:go|move)(?: to)?\W*", re.IGNORECASE)
 
 
 def as_meant(request: Request, entry: Entry) -> Entry:
@@ -41,8 +42,7 @@ def as_meant(request: Request, entry: Entry) -> Entry:
 
 def _as_a_question(request: Request, entry: Entry) -> Entry:
     """Only the board can tell "Moves for Portugal" from the heading "Moves for France"."""
-    found = isinstance(entry, Text) and request.scope.member and _ABOUT_A_PLACE.fullmatch(entry.line)
-    if not (found and (command := read_line(found[1] + found[2])) and command.arguments):
+    if not (request.scope.member and (command := _without_small_words(entry)) and command.arguments):
         return entry
     names, name = names_on(request.rules.board), command.arguments[0]
     assert isinstance(name, ProvinceName)
@@ -54,12 +54,21 @@ def _as_a_question(request: Request, entry: Entry) -> Entry:
             words = leading_province(names, ProvinceName(tuple(words)))[1].split()
     except Refusal:
         return entry
-    return replace(command, line=entry.line)
+    return replace(command, line=entry.line, is_emphatic=True)
 
 
 def may_be_a_question(entry: Entry) -> bool:
-    """It is no command as it stands, but `as_meant` may find it to be one."""
-    return isinstance(entry, Text) and bool(_ABOUT_A_PLACE.fullmatch(entry.line))
+    """It may be no command as it stands, but `as_meant` may find it to be one."""
+    return _without_small_words(entry) is not None
+
+
+def _without_small_words(entry: Entry) -> Command | None:
+    if not (isinstance(entry, Text) or is_command(entry, *ALSO_HEADINGS)):
+        return None
+    if found := _ABOUT_A_PLACE.fullmatch(entry.line):
+        return read_line(found[1] + found[2])
+    found = _WHERE_TO.fullmatch(entry.line)
+    return read_line(f"MOVES{found[1]}") if found else None
 
 
 def with_lone_question(request: Request, entries: Sequence[Entry]) -> Sequence[Entry]:

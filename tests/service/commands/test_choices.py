@@ -32,6 +32,9 @@ def test_moves_can_be_asked_for_in_a_phrase(club):
     club.start()
     asked = "Moves for Par", "moves of Paris?", "MOVES A Par", "What are the legal moves for my army in Paris?"
     text = club.say("france", "\n".join([*asked, "MOVES FOR Bre, Par and Mar", "Possible moves from Por please"]))
+    assert "F BRE - MAO" in club.say("france", "Where can my fleet in Brest go?")
+    assert "has no quakes" in club.say("france", "quakes near Brest")
+    assert "Copy" not in club.say("france", "Moves for Par are secret\nMoves for Eng\nWhere can I go?")
     assert text.count("ORDERS IN PARIS") == 5 and "ORDERS IN PORTUGAL" in text and "NOT USED" not in text
 
 
