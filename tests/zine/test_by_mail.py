@@ -98,7 +98,7 @@ def test_history_and_summary_come_from_the_stored_phases(played):
     spring = played.say("italy", "HISTORY S1901M")
     assert "A MAR - SPA" in spring
     assert "A RUH - BUR" not in spring
-    assert "A BUR R GAS" in played.say("italy", "HISTORY <year>")
+    assert "A BUR R GAS" in played.say("italy", "HISTORY 1901")
     assert "1901 3 3 4 3 3 4 3" in played.say("italy", "SUMMARY")
     ((file,),) = (letter.enclosures for letter in played.mail("italy", "HISTORY ALL"))
     assert all(order in file.content.decode() for order in ("A MAR - SPA", "A RUH - BUR", "A BUR R GAS"))
