@@ -21,10 +21,3 @@ def failed_dmarc(raw: bytes) -> bool:
     results = " ".join(mime.parse_head(raw).get_all("Authentication-Results", []))
     found = re.search(r"(?:^|;)\s*+dmarc\s*+=\s*+(\w+)", re.sub(r"\([^()]*+\)", " ", results), re.IGNORECASE)
     return found is not None and found[1].lower() == "fail"
-
-
-def written_sender(raw: bytes, sender: str) -> str:
-    """The sender's canonical address, with the letter case that From gives to the part before its domain."""
-    local, at, domain = sender.rpartition("@")
-    written = re.findall(rf"(?<![^\s<]){re.escape(local)}(?=@)", mime.parse_head(raw).get("From", ""), re.I | re.ASCII)
-    return (written[-1] if written else local) + at + domain

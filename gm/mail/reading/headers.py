@@ -38,6 +38,13 @@ def sender_of(head: Message) -> str:
     return address if len(found) == 1 and _ADDRESS.fullmatch(address := found.pop()) else ""
 
 
+def as_written(head: Message, sender: str) -> str:
+    """The sender's address, with the letter case that From gives it."""
+    value = decode(head.get("From", "")[-_LONGEST_FROM:].encode("utf-8", "surrogateescape"))
+    written = [one for one in _ADDRESS.findall(value) if one.lower() == sender]
+    return written[-1] if written else sender
+
+
 def name_of(head: Message) -> str:
     """The name in From, without its quotes or a comment."""
     name, bracket, _ = text_of(head.get("From", "")[:_LONGEST_FROM]).rpartition("<")

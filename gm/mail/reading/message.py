@@ -42,6 +42,7 @@ class Message:
     may_be_relayed: bool = False  # only the headers of a list or a relay make it a machine's, so it may be a person's
     unreadable: Unreadable | None = field(default=None, compare=False)  # why a machine's mail has no content
     sender_name: str = field(default="", compare=False)  # what From has before the address
+    written_sender: str = field(default="", compare=False)  # the address, with its capitals
 
     def new_text(self, ours: Iterable[str] = ()) -> NewText:
         """What the sender wrote, given the text and HTML parts of the sent mails that they may be quoting."""
@@ -109,5 +110,5 @@ def read(raw: bytes) -> Message:
     bounce = read_bounce(raw) if machine == "bounce" else Bounce()
     kind = machine if machine == "bounce" or by_route != "list" else by_route
     message = Message(sender, subject, message_id, references, kind or by_route, bounce.addresses, bounce.ids, content)
-    message = replace(message, sender_name=headers.name_of(head))
+    message = replace(message, sender_name=headers.name_of(head), written_sender=headers.as_written(head, sender))
     return replace(message, bounce=bounce, may_be_relayed=bool(by_route and not machine), unreadable=unreadable)

@@ -5,7 +5,6 @@ from dataclasses import replace
 from itertools import count, groupby
 
 from gm.mail.addresses import canonical, mailbox
-from gm.mail.heads import written_sender
 from gm.mail.letter import Letter
 from gm.mail.reading import Message, NewText, Unreadable
 from gm.model.value import remark
@@ -75,7 +74,7 @@ def handle(work: Work, message: Message, stored: Incoming) -> str | None:
         if not (admission := _admit(work, caller, origin, screening)):
             outcomes += ["not answered"] if section.heading else []  # a wrong password has been counted
             continue
-        spellings.seen(work, written_sender(stored.raw, message.sender))
+        spellings.seen(work, message.written_sender)
         request = Request(work, _admitted(work, caller, admission, section), stored.arrived_at)
         request.mail_id, request.sender_name = message.message_id or None, message.sender_name
         press = talk.answered_press(request, message) if found[-1].heading is None else None

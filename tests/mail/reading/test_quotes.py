@@ -24,7 +24,8 @@ every_client = pytest.mark.parametrize("client", CLIENTS)
 
 @every_client
 def test_an_untouched_quote_of_our_mail_leaves_only_the_new_lines(client):
-    assert new_text(client(ORDERS, OURS)) == NewText(ORDERS)
+    assert (text := new_text(client(ORDERS, OURS))) == NewText(ORDERS)
+    assert not (text.marked_as_quoted or text.under_a_rule or text.in_a_footer)
 
 
 @every_client
