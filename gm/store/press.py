@@ -33,6 +33,7 @@ class PressItem(Base):
     text: Mapped[str]  # erased with the other mail of its age
 
     member: Mapped[Member | None] = relationship()
+    first: Mapped["PressItem | None"] = relationship(remote_side=[id], viewonly=True)
     copies: Mapped[list["PressCopy"]] = relationship(back_populates="item", order_by="PressCopy.id")
 
     @property

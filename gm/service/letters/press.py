@@ -24,12 +24,8 @@ def relay(
 ) -> None:
     """`mail_id` is that of the writer's own mail. It would name them, so no other reader is given it."""
     work = game.work
-    first = answers and work.session.get_one(PressItem, item.thread_id)
-    # Each letter is made before anything is added, so that all is written at once.
-    letters = {
-        one: _reply(game, item, one, first, answers) if first and answers else _first(game, item, one)
-        for one in readers
-    }
+    with work.session.no_autoflush:  # the letters refer only to earlier press, so all can be written at once after them
+        letters = {one: _reply(game, item, one, answers) if answers else _first(game, item, one) for one in readers}
     work.session.add(item)
     if item.member:
         item.copies.append(PressCopy(member=item.member, message_id=mail_id))
@@ -60,14 +56,14 @@ def _first(game: LiveGame, item: PressItem, reader: Member) -> Letter:
     return Letter(reader.address, *compose(game.words, "press", **_facts(game, item, reader)), "press")
 
 
-def _reply(game: LiveGame, item: PressItem, reader: Member, first: PressItem, answers: PressCopy) -> Letter:
+def _reply(game: LiveGame, item: PressItem, reader: Member, answers: PressCopy) -> Letter:
     """It has the subject of the thread's first letter, and refers to the reader's own copies."""
     own = press_log.message_ids(game, answers.item, reader, MOST_REFERENCES)
     subject, text = compose(
         game.words,
         "press_reply",
         **_facts(game, item, reader),
-        topic=_first(game, first, reader).subject,
+        topic=_first(game, answers.item.first or answers.item, reader).subject,
         answers=_shown(answers.item.text, reader) if answers.item_id in dict(own) else "",
     )
     ids = [message_id for _, message_id in own if message_id]
