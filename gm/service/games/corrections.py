@@ -67,16 +67,16 @@ def _keep_what_is_valid(game: LiveGame, undone: Turn) -> None:
     """What was sent ahead has been read again on the corrected position, and what came after it still overrides it."""
     is_restored, game.turn.reopened = game.turn.reopened, True  # complete orders must not close the phase at once
     for power, sheet in () if is_restored else undone.sheets.items():
-        if sheet.orders is None:
+        planned, had = _planned(game, undone, power), sheet.orders or ()
+        if not (settled := {order.topic for order in {*planned} ^ {*had}}):
             continue
-        planned = _planned(game, undone, power)
-        sent = [order for order in sheet.orders if order not in planned]
-        settled = {order.topic for order in {*planned} ^ {*sheet.orders}}
+        sent = [order for order in had if order not in planned]
         ahead = [order for order in orders_on_file.orders(game, power) if order.topic not in settled]
         kept = _still_valid(game, power, power, [*ahead, *sent])
         orders_on_file.sheet(game, power).orders = kept or None
         if seat := game.people.seats.get(power):
             _tell(game, seat, undone.phase, sent, kept)
+            _take_back(game, seat, "news_plan")  # it would list orders that have since been changed
     for standby, earlier in _standby_sheets(game, undone):
         kept = _still_valid(game, PUBLIC, earlier.power, earlier.orders)
         if kept or earlier.later:
@@ -125,7 +125,7 @@ def _tell(game: LiveGame, member: Member, phase: Phase, sent: Sequence[Order], k
     lines = set(map(str, kept))
     if dropped := tuple(order for order in sent if str(order) not in lines):
         game.tell([member], remark("news_these_orders_dropped", phase=phase, orders=dropped))
-    if len(dropped) < len(sent):
+    if kept:
         game.tell([member], remark("news_orders_kept", phase=phase, orders=tuple(kept)))
 
 
@@ -133,8 +133,13 @@ def _restore_votes(game: LiveGame, correction: Correction) -> None:
     for seat, vote in correction.votes.items():
         if not (seat.vote or seat.departure):
             seat.vote = vote
-            game.news[seat] = [news for news in game.news[seat] if news.code != "news_vote_dropped"]
+            _take_back(game, seat, "news_vote_dropped")
             game.tell([seat], remark("news_vote_kept"))
+
+
+def _take_back(game: LiveGame, member: Member, code: str) -> None:
+    if member in game.news:
+        game.news[member] = [news for news in game.news[member] if news.code != code]
 
 
 def _standby_sheets(game: LiveGame, turn: Turn) -> list[tuple[Member, StandbySheet]]:

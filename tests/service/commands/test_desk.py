@@ -193,7 +193,21 @@ def test_a_correction_settles_conditions_again_under_the_orders_sent_since(club)
     club.mail("germany", "A Ruh - Hol")
     assert club.orders("germany") == ["A MUN - BUR", "A RUH - HOL"]
     club.admin("REJUDGE S1901M", "BECOME France", "A Par - Bur")
-    assert club.orders("germany") == ["A MUN - BOH", "A RUH - HOL"]
+    assert club.orders("germany") == ["A MUN - BOH", "A RUH - HOL"] and "RUH - BEL" not in club.tick().text
+    club.mail("germany", "CLEAR")
+    club.admin("REJUDGE S1901M", "BECOME France", "A Par - Gas")
+    assert club.orders("germany") == []
+
+
+def test_a_correction_keeps_a_called_standbys_orders(club):
+    start(club)
+    club.mail("ann", "JOIN demo")
+    club.play(germany="A Mun - Tyr", italy="A Rom H")
+    club.mail("ann", "A Par - Bur\nF Bre - Mao")
+    club.admin("REJUDGE S1901M", "REMOVE Bre")
+    assert "NOT on file: F BRE - MAO." in club.tick().to("ann").text
+    club.pass_deadline()
+    assert club.status()["units"]["FRANCE"] == ["A BUR"]
 
 
 def test_orders_wait_for_their_phase_when_a_correction_puts_a_retreat_before_it(club):
