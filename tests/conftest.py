@@ -21,6 +21,8 @@ def pytest_addoption(parser):
 
 def pytest_collection_modifyitems(config, items):
     """Of a test marked `sampled(n)`, the last case is run, and every nth before it."""
+    long = {item.path for item in items if item.get_closest_marker("long")}
+    items.sort(key=lambda item: item.path not in long)
     if config.getoption("--thorough"):
         return
     later, kept = Counter(), []

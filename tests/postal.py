@@ -1,6 +1,7 @@
 """A club whose mail really travels: through Maildirs or servers, and the whole round."""
 
 import email
+import email.headerregistry
 import email.policy
 import mailbox
 import os
@@ -8,6 +9,7 @@ import subprocess
 import sys
 from datetime import timedelta
 from email.utils import make_msgid
+from functools import lru_cache
 from types import SimpleNamespace
 
 from sqlalchemy import func, select
@@ -17,6 +19,7 @@ from tests.club import Club, Letters, address
 
 NO_MAPS = "maps = false\n"
 TRIO = ("FRANCE", "GERMANY", "ITALY")  # players enough for most tests, at half the cost of seven
+POLICY = email.policy.default.clone(header_factory=lru_cache(email.headerregistry.HeaderRegistry()))
 
 
 class PostalClub(Club):
@@ -83,7 +86,7 @@ class PostalClub(Club):
 
 
 def as_letter(raw):
-    mail = email.message_from_bytes(raw, policy=email.policy.default)
+    mail = email.message_from_bytes(raw, policy=POLICY)
     names = {"id": "Message-ID", "recipient": "To", "subject": "Subject"}
     names |= {"kind": "X-GM-Kind", "game": "X-GM-Game", "phase": "X-GM-Phase"}
     headers = {name: str(mail[header]) for name, header in names.items()}

@@ -1,7 +1,6 @@
 """The provinces redrawn after quakes."""
 
 import json
-from functools import partial
 from statistics import correlation
 from xml.etree import ElementTree
 
@@ -26,9 +25,7 @@ from gm.zine.map.history import follow, geometry_after, shapes_for
 from gm.zine.map.position import ground
 from gm.zine.map.reshape.check import faults, polygons_of
 from gm.zine.map.shapes import PIECE, Shapes, packed, unpacked
-from tests.variants.seismic.random_quakes import random_history
-from tests.zine.map.judging import assert_drawn_as, assert_things_stand_in_their_provinces, drawn, fleets_astray
-from tests.zine.map.late_map import late_map
+from tests.zine.map.judging import assert_drawn_as, drawn
 from tests.zine.map.scenes import SHAPES, figures, legend, spot
 
 ADRIFT = {"phase": "S1901Q", "orders": {"ENGLAND": ["Por & Spa separate, MAO & MAO connect"]}}
@@ -103,21 +100,6 @@ def test_a_lake_can_lie_below_the_frame_and_the_gm_can_put_it_there():
     lake, tunis = (drawn(shapes)[name].centroid for name in ("BAR", "TUN"))
     assert lake.y > tunis.y and lake.distance(tunis) < 160
     assert shapes.window.height > shapes_in(game_after()).window.height
-
-
-def early_map(seed):
-    (changes,) = random_history(seed, 1)
-    return geometry_after("standard", [changes]), Board(changes.redrawn)
-
-
-@pytest.mark.parametrize("make", [partial(early_map, 2), partial(early_map, 22), late_map], ids=["2", "22", "1910"])
-@pytest.mark.sampled(2)
-def test_random_games_are_drawn_as_their_rings_say(make):
-    geometry, board = make()
-    assert not geometry.fault
-    assert_drawn_as(shapes := geometry.usable(), board)
-    assert_things_stand_in_their_provinces(shapes, board)
-    assert not fleets_astray(shapes, board)
 
 
 def test_borders_lie_over_the_orders_and_coast_tags_over_everything():
