@@ -1,10 +1,10 @@
 """SVG to a PNG that is small enough to mail."""
 
 import re
-from collections import Counter
+from heapq import nlargest
 from io import BytesIO
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, cast
 
 if TYPE_CHECKING:
     from PIL.Image import Image as Picture
@@ -39,8 +39,8 @@ def _reduced(picture: "Picture", colours: int, svg: str) -> "Picture":
     if colours + MOST_NAMED > 256:
         return picture.quantize(colours, Image.Quantize.FASTOCTREE)
     named = sorted(set(re.findall(r'"#([0-9a-fA-F]{6})"', svg)))[:MOST_NAMED]
-    sample = picture.resize((picture.width // 3, picture.height // 3), Image.Resampling.NEAREST).tobytes()
-    common = Counter(sample[start : start + 3] for start in range(0, len(sample), 3)).most_common(colours)
+    sample = picture.resize((picture.width // 3, picture.height // 3), Image.Resampling.NEAREST)
+    counted = cast("list[tuple[int, tuple[int, ...]]]", sample.getcolors(sample.width * sample.height))
     palette = Image.new("P", (1, 1))
-    palette.putpalette(b"".join(colour for colour, _ in common) + bytes.fromhex("".join(named)))
+    palette.putpalette(b"".join(bytes(rgb) for _, rgb in nlargest(colours, counted)) + bytes.fromhex("".join(named)))
     return picture.quantize(palette=palette, dither=Image.Dither.NONE)
