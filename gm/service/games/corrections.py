@@ -13,9 +13,9 @@ from gm.model.orders import Order
 from gm.model.phases import MOVEMENT, Phase
 from gm.model.value import remark
 from gm.model.view import PUBLIC
-from gm.service.games import deadlines, history, orders_on_file, turns
+from gm.service.games import deadlines, history, orders_on_file, turns, unprinted
 from gm.service.games.live_game import LiveGame
-from gm.store.games import Member, Plan, StandbySheet, Turn
+from gm.store.games import Article, Member, Plan, StandbySheet, Turn
 from gm.text.commands.entries import Command, Text
 from gm.text.orders import OrderReader
 
@@ -29,13 +29,15 @@ class Correction(NamedTuple):
     deadline: datetime | None
     votes: dict[Member, str]
     edits: list[str]  # that are undone
+    press: list[Article]  # written for the report of the present turn
 
 
 def begin(game: LiveGame, played: Turn) -> Correction:
     present, deadline = game.turn, game.row.deadline if game.row.stage == "running" else None
     votes = {seat: seat.vote for seat in game.people.seats.values() if seat.vote and game.is_live}
-    edits = turns.roll_back(game, played.phase) or []
-    return Correction(played, game.turn, present, deadline, votes, edits)
+    press = [one for one in unprinted.articles(game) if one.column == "zine" and game.is_live]
+    edits = turns.roll_back(game, played.phase, is_judged_at_once=True) or []
+    return Correction(played, game.turn, present, deadline, votes, edits, press)
 
 
 def carry_over(game: LiveGame, correction: Correction) -> None:
@@ -44,10 +46,12 @@ def carry_over(game: LiveGame, correction: Correction) -> None:
     undone = history.last_playing(game, now.phase, undone=True)
     if undone and undone.id > correction.played.id:
         _keep_what_is_valid(game, undone)
+    _keep_press_back(game, correction)
     if earlier.phase == now.phase:
         if correction.deadline and game.row.deadline:
             deadlines.set_deadline(game, max(game.row.deadline, correction.deadline))
         _restore_votes(game, correction)
+        _restore_readiness(game, earlier)
         return
     year = game.rules.year
     comes_next = earlier.issue == correction.played.issue + 1 and earlier.phase.position(year) > now.phase.position(
@@ -127,6 +131,25 @@ def _tell(game: LiveGame, member: Member, phase: Phase, sent: Sequence[Order], k
         game.tell([member], remark("news_these_orders_dropped", phase=phase, orders=dropped))
     if kept:
         game.tell([member], remark("news_orders_kept", phase=phase, orders=tuple(kept)))
+
+
+def _keep_press_back(game: LiveGame, correction: Correction) -> None:
+    """Until the phase in which it was written is judged, even if the correction has put others before that."""
+    earlier, now, year = correction.present, game.turn.phase, game.rules.year
+    before = [one for one in (now, *now.until_moves(year)) if one.position(year) < earlier.phase.position(year)]
+    if earlier.issue == correction.played.issue + 1:
+        for article in correction.press:
+            article.issue = earlier.issue + 1 + len(before)
+    unprinted.tell_writers(game, correction.press, remark("news_press_kept", phase=earlier.phase if before else now))
+
+
+def _restore_readiness(game: LiveGame, earlier: Turn) -> None:
+    """WAIT still holds. READY was said of another position."""
+    for power, sheet in earlier.sheets.items():
+        if sheet.readiness == "wait":
+            orders_on_file.sheet(game, power).readiness = "wait"
+        elif sheet.readiness == "ready" and (seat := game.people.seats.get(power)):
+            game.tell([seat], remark("news_ready_dropped"))
 
 
 def _restore_votes(game: LiveGame, correction: Correction) -> None:

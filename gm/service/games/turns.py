@@ -1,15 +1,13 @@
 """Opens, edits and reopens the turns of a game."""
 
-from sqlalchemy import update
-
 from gm.judge.duties import waiting_on
 from gm.model.phases import Phase
 from gm.model.state import State
 from gm.model.value import Refusal, Remark, remark
-from gm.service.games import deadlines, history, orders_on_file, votes
+from gm.service.games import deadlines, history, orders_on_file, unprinted, votes
 from gm.service.games.live_game import LiveGame
 from gm.service.games.roster import reader_of
-from gm.store.games import Article, Position, Turn
+from gm.store.games import Position, Turn
 from gm.text.edits import apply_edit
 from gm.zine.answers import effects_of_edit
 
@@ -63,7 +61,7 @@ def _difference(seen: State, now: State) -> Remark:
     )
 
 
-def roll_back(game: LiveGame, phase: Phase) -> list[str] | None:
+def roll_back(game: LiveGame, phase: Phase, is_judged_at_once: bool = False) -> list[str] | None:
     """Reopen a phase as it first stood, with its orders. Gives the edits undone, or None if it stands so already."""
     target = history.last_playing(game, phase, undone=False)
     if target is None:
@@ -71,6 +69,7 @@ def roll_back(game: LiveGame, phase: Phase) -> list[str] | None:
     since = [turn for turn in history.turns(game) if turn.id >= target.id]
     edits = [line for turn in since for line in turn.edits]
     if target is not game.turn or not game.is_live:
+        _bring_articles_forward(game, target, is_judged_at_once)
         _reopen(game, since)
     elif edits:
         _set_position(game, target.positions[0].state, None)
@@ -79,10 +78,15 @@ def roll_back(game: LiveGame, phase: Phase) -> list[str] | None:
     return edits
 
 
+def _bring_articles_forward(game: LiveGame, target: Turn, is_judged_at_once: bool) -> None:
+    """What was written for the next report still is. But no press is printed early unless it can be withdrawn first."""
+    moved = [one for one in unprinted.articles(game) if one.column == "editorial" or not is_judged_at_once]
+    unprinted.tell_writers(game, moved, remark("news_press_comes_sooner", phase=target.phase))
+    for article in moved:
+        article.issue = target.issue + 1
+
+
 def _reopen(game: LiveGame, turns: list[Turn]) -> None:
-    """What was written for the next report still is, though that now has an earlier number."""
-    unprinted = update(Article).filter_by(game_id=game.row.id).where(Article.issue > game.turn.issue)
-    game.work.session.execute(unprinted.values(issue=turns[0].issue + 1))
     for turn in turns:
         turn.undone = True
         for seat in filter(None, map(game.people.seats.get, turn.missed)):

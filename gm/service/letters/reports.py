@@ -42,7 +42,9 @@ def publish(game: LiveGame, number: int, result: Result | None) -> None:
         own = replace(own, hindsight=hindsight_of(reader_of(member)))
         reply = button_for(game, key, on_file)
         report = _report(game, game.view(reader_of(member), result), own, reply, layout)
-        subject, _ = compose(game.words, "report", **facts_of(game), played=played, headline=report.headline)
+        is_corrected = any(isinstance(one, Remark) and one.code == "news_rejudged" for one in own.notices)
+        facts = facts_of(game) | {"played": played, "headline": report.headline, "is_corrected": is_corrected}
+        subject, _ = compose(game.words, "report", **facts)
         letter = Letter(member.address, subject, report.text, "report", html=report.html, pictures=report.pictures)
         send(work, replace(letter, phase=str(played)) if played else letter, game, key)
         faults.update(report.faults)

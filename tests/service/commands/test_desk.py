@@ -51,6 +51,30 @@ def test_rejudge_corrects_a_phase_without_opening_it(club):
     assert "NOT on file" not in club.tick().text and club.orders("germany") == ["A TYR - BOH"]
 
 
+def test_a_correction_prints_no_press_early_and_drops_no_ready_in_silence(club):
+    start(club)
+    club.play(france="A Par - Pic")
+    club.deliver("france", "ZINE Paris\nWe have stabbed Germany.\nENDPRESS\nREADY")
+    club.mail("germany", "WAIT")
+    letters = club.mail("boss", "REJUDGE S1901M\nBECOME France\nA Par - Gas")
+    assert all("Spring 1901 moves, corrected" in one.subject for one in letters.of("report"))
+    assert "stabbed" not in letters.text and "Your press" not in letters.to("germany").text
+    assert "waits until Fall 1901" in letters.to("france").text and "Your READY" in letters.to("france").text
+    assert club.look(lambda game: {power: one.readiness for power, one in game.turn.sheets.items()}) == {
+        "GERMANY": "wait"
+    }
+    assert "stabbed" in club.pass_deadline().to("germany").text
+
+
+def test_press_waits_for_its_phase_when_a_correction_puts_another_first(club):
+    start(club)
+    club.play(france="A Par H", germany="A Mun H")
+    club.mail("france", "ZINE Paris\nWe have stabbed Germany.\nENDPRESS")
+    club.admin("REJUDGE S1901M", "PLACE France A Bur", "BECOME Germany", "A Mun - Bur", "A Ruh S A Mun - Bur")
+    assert club.phase == "S1901R" and "stabbed" not in club.tick().text + club.pass_deadline().text
+    assert "stabbed" in club.pass_deadline().to("germany").text
+
+
 def test_a_correction_with_a_faulty_line_is_not_made(club):
     start(club)
     club.play(france="A Par - Pic")
@@ -66,7 +90,8 @@ def test_a_rollback_warns_and_keeps_what_was_written_for_the_next_report(club):
     club.mail("france", "ZINE Paris\nAll is calm.\nENDPRESS")
     said = club.admin("EDITORIAL", "Once more.", "ENDPRESS", "ROLLBACK S1901M", "PREDICT").text
     assert "players have seen the result" in said and "All is calm." in said and "Once more." in said
-    club.tick()
+    letters = club.tick()
+    assert "WITHDRAW ZINE" in letters.to("france").text and "WITHDRAW" not in letters.to("italy").text
     assert "Once more." in club.pass_deadline().to("italy").text
     assert "All is calm." in club.letters.to("italy")[-1].text and "Once more." not in club.pass_deadline().text
 
