@@ -16,7 +16,8 @@ from tests.bench.commands import CONFIG, mail, milliseconds
 from tests.club import Club
 from tests.replies import SHAPES, deliver_reply, press
 
-TEXT = "Agreed, as we said in letter {}: nobody goes to the Channel.\nCan you keep Germany out of Belgium?\n\nAnn"
+# Each line differs from mail to mail, since lines that have been read before cost less.
+TEXT = "Agreed, as in letter {0}: nobody goes to the Channel.\nCan you keep Germany out of Belgium until 19{0}?\n\nAnn"
 NUMBERS = count()
 
 
