@@ -7,6 +7,7 @@ from itertools import dropwhile, groupby
 from gm.mail.reading import automated, headers, mime
 from gm.mail.reading.automated import AutomatedKind
 from gm.mail.reading.bounces import Bounce, read_bounce
+from gm.mail.reading.inline import with_lines_above
 from gm.mail.reading.limits import Unreadable
 from gm.mail.reading.lines import Role
 from gm.mail.reading.parts import Content, content_of
@@ -26,6 +27,7 @@ class NewText:
     marked_as_quoted: tuple[str, ...] = field(default=(), compare=False)  # by a ">" outside any client's quote
     under_a_rule: tuple[str, ...] = field(default=(), compare=False)  # a bare "--"
     in_a_footer: tuple[str, ...] = field(default=(), compare=False)  # a client's signature, or the foot of the quote
+    inline: tuple[tuple[str, str], ...] = field(default=(), compare=False)  # see `with_lines_above`
 
 
 @dataclass(frozen=True)
@@ -83,6 +85,7 @@ class Message:
             marked_as_quoted=tuple(marked),
             under_a_rule=tuple(under_a_rule),
             in_a_footer=tuple(footer),
+            inline=tuple(with_lines_above(texts[0])),
         )
 
 

@@ -19,6 +19,7 @@ from gm.service.games import press_log
 from gm.service.lengths import DAY
 from gm.store.games import Key
 from gm.store.press import PressCopy
+from gm.text.commands.answered import with_what_is_answered
 from gm.text.commands.entries import Block, Command, Entry, Text, is_command
 from gm.text.commands.lines import PRESS_VERBS, REPLY_VERBS, asks_for_grey, read_line
 from gm.text.commands.script import read_script
@@ -62,8 +63,10 @@ def as_reply(request: Request, section: Section, copy: PressCopy, message: Messa
             entries.append(entry)
             continue
         block, words = entry.block, entry.block.text.split("\n")
-        reply = replace(entry, block=replace(block, answers=copy.id, is_closed=True))
         orders = [] if block.is_closed else orders_in(request, words)
+        if text.inline and press_log.writers(request.game, copy.item) == [copy.item.member]:  # a successor never had it
+            block = replace(block, lines=with_what_is_answered(block.lines, text.inline, copy.item.text))
+        reply = replace(entry, block=replace(block, answers=copy.id, is_closed=True))
         doubt = remark("talk_holds_orders", lines=orders) if orders else _doubt(request, copy, block, message, text)
         if doubt is None:
             entries.append(reply)

@@ -4,8 +4,10 @@ from itertools import count
 
 import pytest
 
+from gm.text.commands.masking import MASK
+from gm.text.commands.own_name import without_name
 from tests.club import Club, address, words
-from tests.replies import SHAPES, gmail, only, outlook, press, reply
+from tests.replies import SHAPES, gmail, only, outlook, phone, press, reply
 
 
 def test_a_reply_goes_to_the_sender_alone_in_the_same_thread_with_no_receipt(club):
@@ -338,3 +340,65 @@ def test_send_in_reply_to_the_press_itself_says_where_it_belongs(club):
     for text in "SEND", "Send\n\nAnn", "CONFIRM":
         assert "answers the press itself" in words(only(reply(club, letter, text), "france"))
     assert "A Par - Bur" in reply(club, query, "SEND").to("italy").text
+
+
+def relayed(letter):
+    return "\n".join(line[4:] for line in letter.text.splitlines() if line.startswith("  |"))
+
+
+@pytest.mark.parametrize(
+    ("text", "sent"),
+    [
+        (
+            "Not me.\n\nKind regards,\nWill\n\nWill Smith | Analyst | Acme Ltd\nT: 020 7946 0000",
+            "Not me.\n\nKind regards,\n*\n\n*",
+        ),
+        ("Agreed. Will", "Agreed. *"),
+        ("Agreed\ncheers, will", "Agreed\ncheers, *"),
+        (
+            "Agreed - Will S.\nAcme Ltd\nPS Munich\nSee you in 1902\nBelgium!",
+            "Agreed - *\n*\nPS Munich\nSee you in 1902\nBelgium!",
+        ),
+        ("Will\nWill you help? I\nwill.\nWhat do you say, Will?\nAnn", None),
+        ("Will Smith, they say, is Turkey.\nDeal", "*, they say, is Turkey.\nDeal"),
+    ],
+)
+def test_a_signature_is_masked_with_its_job_and_numbers(text, sent):
+    assert without_name(text, "Smith, Will", lambda line: "Belgium" in line) == (sent or text).replace("*", MASK)
+
+
+def test_a_first_name_does_not_sign_grey_press_but_a_powers_name_may(club):
+    club.start(rules={"press": "grey"})
+    letter = press(club, "france", "PRESS TO England")[0]
+    for name, sent in ("Bob", MASK), ("England", "England"):
+        letters = reply(club, letter, f"Agreed.\n{name}", phone, sender=f"{name} <{address('england')}>")
+        assert relayed(only(letters, "france")) == f"Agreed.\n{sent}"
+
+
+def between(answers, letter):
+    """The letter's quoted lines, with each answer under the line that ends with its key."""
+    lines = gmail("", letter).splitlines()
+    return "\n".join(
+        line + "".join(f"\n\n{said}\n" for end, said in answers.items() if line.endswith(end)) for line in lines
+    )
+
+
+def test_answers_between_quoted_lines_say_what_they_answer(club):
+    club.start(rules={"press": "grey"})
+    asked = f"Hello. {'Shall we all leave the Channel empty ' * 3}now?\nAre you Bob Smith?\nF Lon - Nth\nBye."
+    letter, sender = press(club, "france", "PRESS TO England", asked)[0], f"Bob Smith <{address('england')}>"
+    answers = {"now?": "Yes.", "Smith?": "Yes.", "Nth": "Never.", "press.": "Farewell."}
+    assert relayed(only(reply(club, letter, answers, between, sender=sender), "france")).splitlines() == [
+        *("> ...the Channel empty Shall we all leave the Channel empty now?", "Yes.", ""),
+        *("> Are you Bob Smith?", "Yes.", ""),
+        *("> F Lon - Nth", "Never.", ""),
+        "Farewell.",
+    ]
+
+
+def test_a_successor_is_not_shown_the_press_that_is_answered(club):
+    club.start()
+    letter = press(club, "france", "PRESS TO England", "Peace?")[0]
+    club.admin("REPLACE France ann@example.org")
+    club.tick()
+    assert relayed(only(reply(club, letter, {"Peace?": "Yes."}, between), "ann")) == "Yes."

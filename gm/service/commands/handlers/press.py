@@ -7,6 +7,7 @@ from functools import partial
 from gm.model.value import Refusal
 from gm.model.view import MASTER
 from gm.service.auth import reply_keys
+from gm.service.commands.answer import LONGEST_ECHO
 from gm.service.commands.registry import ALWAYS, command
 from gm.service.commands.request import NeedsConfirming, Request
 from gm.service.letters.press import relay
@@ -17,8 +18,9 @@ from gm.text.commands import draws
 from gm.text.commands.entries import Block
 from gm.text.commands.lines import read_line
 from gm.text.commands.masking import MASK, censored, masked, without_addresses
+from gm.text.commands.own_name import without_name
 from gm.text.mail_lines import OVER_THE_LIMIT
-from gm.text.orders import first_province, is_order
+from gm.text.orders import first_province, is_order, names_a_province
 
 LONGEST = 20_000  # characters in one piece of press
 
@@ -170,16 +172,18 @@ def _begins_as_own_order(request: Request, line: str) -> bool:
 
 
 def without_own_name(request: Request, text: str, signed: bool) -> str:
-    """Mail programs add a full name unasked. A first name alone is the writer's own choice."""
+    """Where who wrote it is a secret. People sign by habit, and mail programs add a name unasked."""
     game, member = request.game, writer_of(request)
     if not request.scope.power or game.row.stage == "over" or (signed and not game.house.anonymous):
         return text
-    for name in (request.sender_name, member and member.name):
-        first, *rest = re.findall(r"[^\s,]+", name or "") or [""]
-        if rest:  # an office's From has the surname first
-            forms = (r"[\s,]+".join(map(re.escape, parts)) for parts in ([first, *rest], [*rest, first]))
-            text = re.sub(rf"(?<!\w)(?:{'|'.join(forms)})(?!\w)", MASK, text, flags=re.IGNORECASE)
+    for name in dict.fromkeys(filter(None, (request.sender_name, member.name if member else None))):
+        text = without_name(text, name, partial(_names_part_of_the_board, request))
     return text
+
+
+def _names_part_of_the_board(request: Request, line: str) -> bool:
+    line = line[:LONGEST_ECHO]
+    return any(power.lower() in line.lower() for power in request.game.powers) or names_a_province(request.rules, line)
 
 
 def without_secrets(request: Request, text: str) -> str:

@@ -1,0 +1,43 @@
+"""Shows what each answer in a reply is an answer to, if it was written between quoted lines."""
+
+import re
+from collections.abc import Sequence
+
+from gm.text.commands.own_name import QUOTED
+
+LONGEST = 60  # characters of what is answered
+MOST = 40  # answers
+
+_NOISE = re.compile(r"[\W_]+")
+_SENTENCE_END = re.compile(r"\n|(?<=[.!?])\s")
+
+
+def with_what_is_answered(lines: Sequence[str], pairs: Sequence[tuple[str, str]], earlier: str) -> tuple[str, ...]:
+    """`pairs` has each new line of the mail after the quoted one above it. Only words of `earlier` are ever added."""
+    ends, letters = dict[int, int](), ""  # where each word ends: among the letters, and in the text
+    for word in re.finditer(r"\S+", earlier):
+        letters += _letters(word[0])
+        ends[len(letters)] = word.end()
+    written, shown, cursor = [line for _, line in pairs], list[str](), 0
+    done = answers = 0
+    for line in lines:
+        if line in written[done : done + MOST] and answers < MOST:
+            at = written.index(line, done)
+            quoted = _letters(next((above for above, _ in reversed(pairs[done : at + 1]) if above), ""))
+            start, done = letters.find(quoted, cursor), at + 1
+            if quoted and start >= 0 and (end := start + len(quoted)) in ends:
+                cursor, answers = end, answers + 1
+                while shown and not shown[-1]:
+                    shown.pop()
+                shown += [""] * bool(shown) + [QUOTED + _last_sentence(earlier[: ends[end]])]
+        shown += [line] if line or (shown and shown[-1]) else []
+    return tuple(shown if answers else lines)
+
+
+def _letters(text: str) -> str:
+    return _NOISE.sub("", text).casefold()
+
+
+def _last_sentence(text: str) -> str:
+    sentence = _SENTENCE_END.split(text[-2 * LONGEST :])[-1].strip().removeprefix(QUOTED)
+    return sentence if len(sentence) <= LONGEST else "..." + sentence[-LONGEST:].split(" ", 1)[-1]
