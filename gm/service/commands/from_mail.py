@@ -57,7 +57,7 @@ def handle(work: Work, message: Message, stored: Incoming) -> str | None:
     if (screening := Screening(work, message, stored.raw)).is_spam():
         return None
     text = _new_text(work, message)
-    origin = Origin(message.sender, message.subject, stored.arrived_at, text.sounds_away)
+    origin = Origin(message.sender, message.subject, stored.arrived_at, text.sounds_away, message.references)
     typed = (word for line in text.lines for word in passwords_in(line) if len(word) >= passwords.SHORTEST)
     secrets = list(dict.fromkeys(typed))[:MOST_PASSWORDS]
     entries, outcomes = read_script(text.lines), []
@@ -177,6 +177,7 @@ def _answer(
             talk.note_what_is_left_out(request, replace(text, skipped_attachments=()))
     elif not is_idle:
         talk.note_unheard_question(request)
+    talk.note_uncast_vote(request, section)
     if is_idle and request.scope.power and request.caller.proof == "full" and request.game.is_live:
         if not sounds_away:
             orders_on_file.sheet(request.game, request.power)  # a power that has written is not printed as NMR

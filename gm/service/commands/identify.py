@@ -13,7 +13,7 @@ from gm.service.commands import signon
 from gm.service.commands.registry import COMMANDS
 from gm.service.commands.request import Caller, Proof
 from gm.service.context import Work
-from gm.service.games import live_game
+from gm.service.games import live_game, press_log
 from gm.service.games.live_game import LiveGame
 from gm.service.policy import rate_limits
 from gm.store.games import UNFINISHED, Game, Key, Member
@@ -32,6 +32,7 @@ class Origin:
     subject: str
     arrived_at: datetime
     may_be_a_machines: bool = False  # such as an out-of-office note, which proves nothing by returning a key
+    references: Sequence[str] = ()
 
 
 def identify(work: Work, origin: Origin, heading: Command | None = None, entries: Sequence[Entry] = ()) -> Caller:
@@ -184,13 +185,15 @@ class _Evidence:
         return self.caller(own[0], doubt=remark("desk_no_key"))
 
     def _games_meant(self, as_master: bool) -> list[Game]:
-        """The sender's game that the subject names, else those that they play in, else all that they follow."""
+        """The sender's game that the subject or headers name, else those that they play in, else all they follow."""
         own = select(Member.game_id).filter_by(address=self.origin.sender, departure=None)
         games = (select(Game) if self.is_from_a_master else select(Game).where(Game.id.in_(own))).limit(MOST_GAMES)
         named = games.where(Game.name.in_(re.findall(r"[a-z0-9_-]+", self.origin.subject[:500].lower())))
+        answered = games.where(Game.id.in_(press_log.game_answered(self.origin.references)), Game.id.in_(own))
         live = games.where(Game.stage.in_(UNFINISHED))
         played = live if as_master else live.where(Game.id.in_(own.filter_by(role="player")))
-        return next(filter(None, (list(self.work.session.scalars(query)) for query in (named, played, live))), [])
+        queries = (named, answered, played, live) if self.origin.references else (named, played, live)
+        return next(filter(None, (list(self.work.session.scalars(query)) for query in queries)), [])
 
     def _is_present(self, member: Member) -> bool:
         return not member.departure and (member.role != "master" or member.address in self.work.config.masters)

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from functools import partial
 
+from gm.judge.duties import duties
 from gm.model.value import Refusal
 from gm.model.view import PUBLIC
 from gm.service.commands import filing
@@ -45,7 +46,8 @@ def file_orders(request: Request, power: str, entries: Sequence[OrderLines]) -> 
 
 def show(request: Request, power: str) -> None:
     own = sheet(request, power)
-    request.show("standby_orders", power=power, orders=own.orders, later=own.later or ())
+    left = duties(request.rules, request.game.view(PUBLIC).state, power, own.orders)
+    request.show("standby_orders", power=power, orders=own.orders, later=own.later or (), duties=left)
 
 
 def sheet(request: Request, power: str) -> StandbySheet:

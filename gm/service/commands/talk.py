@@ -15,19 +15,28 @@ from gm.service.commands.registry import COMMANDS
 from gm.service.commands.request import Request
 from gm.service.commands.sections import Section
 from gm.service.context import Work
-from gm.service.games import press_log
+from gm.service.games import press_log, votes
 from gm.service.lengths import DAY
 from gm.store.games import Key
 from gm.store.press import PressCopy
+from gm.text.commands import draws
 from gm.text.commands.answered import with_what_is_answered
 from gm.text.commands.entries import Block, Command, Entry, Text, is_command
 from gm.text.commands.lines import PRESS_VERBS, REPLY_VERBS, asks_for_grey, read_line
 from gm.text.commands.script import read_script
-from gm.text.commands.talk import asks_something, is_a_postscript, is_a_sentence, is_only_thanks, speaks_of_the_game
+from gm.text.commands.talk import (
+    asks_something,
+    is_a_postscript,
+    is_a_sentence,
+    is_only_a_greeting,
+    is_only_thanks,
+    speaks_of_the_game,
+)
 from gm.text.orders import is_order, names_a_province
 
 LONGEST_RUN = 20  # quick replies in a row, before a person must show that one is theirs
 SENTENCE = 6  # words in a line that is prose, whatever else it looks like
+VOTES = "draw", "nodraw", "concede"
 
 _FORWARDED = re.compile(r"\s*(?:fwd?|wg|tr|rv)\s?:", re.IGNORECASE)
 
@@ -76,7 +85,9 @@ def as_reply(request: Request, section: Section, copy: PressCopy, message: Messa
         answer.why_unsent = doubt, remark("talk_how_to_send", writer=writer, to_all=entry.verb == "reply_all")
         entries += filter(_waits_for_confirm, read_script(words)) if orders else ()
     outside = [one.line for one in entries if isinstance(one, Text) and _is_chat(request, one)]
-    if not (answer.unsent or is_only_thanks(outside)):
+    is_answered = answer.unsent or any(is_command(one, *REPLY_VERBS) for one in entries)
+    says_more = not is_only_thanks(outside) if is_answered else not is_only_a_greeting(outside)
+    if says_more and not answer.unsent:
         answer.caution("", remark("talk_outside_press"))
     note_what_is_left_out(request, text)
     return section._replace(entries=entries)
@@ -209,6 +220,17 @@ def note_unheard_question(request: Request) -> None:
     has_a_gm = member is not None and member.role in ("player", "standby") and not member.game.practice
     if has_a_gm and request.caller.proof == "full" and asks_something(request.answer.unused):
         request.say("talk_not_a_letter")
+
+
+def note_uncast_vote(request: Request, section: Section) -> None:
+    """Whoever writes "I accept the draw" must not think that it is counted."""
+    if not (request.scope.power and request.game.is_live) or request.answer.unsent:
+        return
+    proposed = [votes.named_in(one["draw"]) for one in request.game.row.proposals]
+    words = (one.line[:LONGEST_ECHO] for one in section.entries[:MOST_SHOWN] if isinstance(one, Text))
+    line = next((one for one in words if draws.may_mean_a_vote(one, bool(proposed))), None)
+    if line and not any(is_command(one, *VOTES) and one.line not in request.answer.unused for one in section.entries):
+        request.answer.caution(line, remark("draw_not_a_vote", proposed=proposed))
 
 
 def _is_chat(request: Request, entry: Entry) -> bool:

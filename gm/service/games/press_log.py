@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from datetime import datetime
 
-from sqlalchemy import bindparam, func, or_, select
+from sqlalchemy import Select, bindparam, func, or_, select
 from sqlalchemy.orm import joinedload
 
 from gm.model.view import MASTER
@@ -39,6 +39,12 @@ def answered(work: Work, member: Member, subject: str, references: Sequence[str]
     else:
         copies, named = _WITH_ID, [one for one in references[-1:] if one.isascii()]
     return work.session.scalar(copies, {"member": member.id, "named": named}) if named else None
+
+
+def game_answered(references: Sequence[str]) -> Select[int]:
+    """The id of the game whose letter of press the headers name last, for a reply that has lost its subject."""
+    named = [one for one in references[-1:] if one.isascii()]
+    return select(PressItem.game_id).join(PressCopy).where(PressCopy.message_id.in_(named))
 
 
 def message_ids(game: LiveGame, item: PressItem, member: Member, most: int) -> list[tuple[int, str | None]]:

@@ -50,12 +50,16 @@ def lapse(game: LiveGame) -> None:
     """When a phase opens. A vote lasts as long as its proposal and, without one, for the phase that it was cast in."""
     if game.row.proposals:
         year, known = game.rules.year, deadlines.survivors(game)
+        earlier = game.row.proposals
         game.row.proposals = [
             one
-            for one in game.row.proposals
+            for one in earlier
             if game.turn.phase.position(year) <= Phase.parse(one["until"]).position(year)
             and set(named_in(one["draw"])) <= set(known)
         ]
+        for one in earlier:
+            if one not in game.row.proposals:
+                game.tell([*game.people.audience, *game.people.impartial_masters], told("news_proposal_lapsed", one))
     for seat in game.people.seats.values():
         if seat.vote and not proposal_of(game, seat.vote):
             seat.vote = None

@@ -15,6 +15,7 @@ from gm.service.policy import rate_limits
 from gm.store.games import Member
 from gm.store.press import PressCopy, PressItem
 from gm.text.commands.masking import without_links
+from gm.text.commands.own_name import QUOTED
 
 MOST_REFERENCES = 8
 
@@ -64,12 +65,16 @@ def _reply(game: LiveGame, item: PressItem, reader: Member, answers: PressCopy) 
         "press_reply",
         **_facts(game, item, reader),
         topic=_first(game, answers.item.first or answers.item, reader).subject,
-        answers=_shown(answers.item.text, reader) if answers.item_id in dict(own) else "",
+        answers=_shown(_own_words(answers.item), reader) if answers.item_id in dict(own) else "",
     )
     ids = [message_id for _, message_id in own if message_id]
     shared = [answers.message_id] if item.signed and answers.message_id else []
     references = (*ids[:-1], *shared, *ids[-1:])
     return Letter(reader.address, subject, text, "press", in_reply_to="".join(ids[-1:]) or None, references=references)
+
+
+def _own_words(item: PressItem) -> str:
+    return "\n".join(line for line in item.text.split("\n") if not line.startswith(QUOTED))
 
 
 def _facts(game: LiveGame, item: PressItem, reader: Member) -> dict[str, object]:

@@ -17,6 +17,18 @@ _OPENING = re.compile(r"^[:\s]*(?:(?:between|among|amongst|of)\s+)?", re.IGNOREC
 _PARTING = re.compile(r"\s*(?:[,;&/+]|\band\b)\s*", re.IGNORECASE)
 _RUNS_ON = re.compile(r"(?:[,&/+:]|\b(?:and|but|except))$", re.IGNORECASE)
 _GOES_ON = re.compile(rf"{_PARTING.pattern}|\s*(?:but|except)\b", re.IGNORECASE)
+_OF_A_DRAW = re.compile(r"\b(?:the|an?|this|that|way|proposed|votes? for) (?:(?-i:[A-Z]{2,9}) )?draw\b", re.IGNORECASE)
+_AN_ANSWER = re.compile(
+    r"\b(?:(?:I|we|my) vote|the proposal)\b"
+    r"|^\W*(?:I )?(?:yes|no|aye|nay|agreed?|accept(?:ed)?|decline|reject|in favou?r|against|count me in)"
+    r"(?: please| thanks)?(?:[,.!]|\s*$)",
+    re.IGNORECASE,
+)
+
+
+def may_mean_a_vote(line: str, is_proposed: bool) -> bool:
+    """In everyday words, which are never counted. A bare yes or no can mean one only while a draw is proposed."""
+    return "?" not in line and bool(_OF_A_DRAW.search(line) or (is_proposed and _AN_ANSWER.search(line)))
 
 
 def names_nobody(text: str | None) -> bool:

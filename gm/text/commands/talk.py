@@ -13,6 +13,7 @@ _THANKS = re.compile(
     r"|danke|merci|gracias|grazie|bedankt|obrigad[oa]|tack)\b|^(?:great|perfect|good|fine|lovely|brilliant|nice)\b",
     re.IGNORECASE,
 )
+_ASSENT = re.compile(r"\b(?:ok(?:ay)?|will do|good|fine|right|great|perfect)\b", re.IGNORECASE)
 _GREETING = re.compile(
     r"(?:(?:hi|hello|hey|dear|good (?:morning|evening))(?: \w+)?"
     r"|(?:(?:best|kind|warm) )?(?:regards|wishes)|best|yours)\W*",
@@ -36,12 +37,21 @@ _CONTACT = re.compile(r"@|://|www\.|\d{3}|\bregistered\b", re.IGNORECASE)
 
 def is_only_thanks(lines: Sequence[str]) -> bool:
     """Whether there is no more to them than a greeting, a short word of thanks and a name."""
-    said = [line.strip() for line in lines if _WORD.search(line) and not _GREETING.fullmatch(line.strip())]
+    said = _without_greetings(lines)
     if said[1:] and said[-1].istitle() and len(said[-1].split()) <= _LONGEST_NAME:
         said.pop()
     text = " ".join(said)
     is_short = len(_WORD.findall(text)) <= _LONGEST_THANKS
     return not said or (is_short and bool(_THANKS.search(text)) and not _WANTS_MORE.search(text))
+
+
+def is_only_a_greeting(lines: Sequence[str]) -> bool:
+    """Or thanks, but not the "OK" that may accept an offer."""
+    return is_only_thanks(lines) and not any(map(_ASSENT.search, _without_greetings(lines)))
+
+
+def _without_greetings(lines: Sequence[str]) -> list[str]:
+    return [line.strip() for line in lines if _WORD.search(line) and not _GREETING.fullmatch(line.strip())]
 
 
 def is_a_postscript(line: str) -> bool:

@@ -104,6 +104,7 @@ def test_a_called_standbys_orders_are_used_if_the_player_misses_again(club):
     assert "lose your seat" in letters.to("france").text and "lose your seat" not in letters.to("germany").text
     assert "orders for France (A PAR and F BRE)" in letters.to("ann").text
     assert "Only a player" in club.say("cy", "A Par - Pic")
+    assert "No order yet for F BRE" in club.say("ann", "A Par - Gas")
     club.mail("italy", "A Rom - Nap")
     said = club.say("bob", "A Rom - Tus\nA Par H")
     assert "A ROM - TUS" in said and "NAP" not in said and "NOT ACCEPTED" in said

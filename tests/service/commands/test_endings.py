@@ -109,7 +109,9 @@ def test_a_vote_lasts_as_long_as_its_proposal_and_shows_in_no_report(club):
     assert "three proposals" in club.say("france", "PROPOSE DRAW FG\nPROPOSE DRAW FI\nPROPOSE DRAW ALL")
     assert club.pass_deadline().to("italy").text.count("NMR: no orders") >= 3
     assert (vote_of(club, "ENGLAND"), vote_of(club, "GERMANY")) == ("DRAW:ENGLAND,FRANCE", None)
-    assert "proposed" not in club.pass_deadline().text and vote_of(club, "ENGLAND") is None
+    report = club.pass_deadline().to("italy").text
+    assert "proposed" not in report and vote_of(club, "ENGLAND") is None
+    assert "a draw between England and France has not passed" in report
 
 
 def test_a_vanished_seat_cannot_block_a_draw_that_includes_it(club):
@@ -202,3 +204,15 @@ def test_draw_yes_is_draw_and_all_but_names_the_other_survivors(club):
     assert vote_of(club, "ITALY") == "DRAW"
     club.admin("END GAME DRAW ALL BUT Italy")
     assert result(club) == ("draw", "EFG")
+
+
+def test_everyday_words_are_no_vote_and_the_receipt_says_so(club):
+    start(club)
+    for chat in "Yes", "How does a draw work?", "A Rom H\nThat is to draw him out.", "I want a draw.\nDRAW":
+        assert "as a vote" not in club.say("italy", chat)
+    assert "send DRAW ALL" in club.say("england", "A Lon H\nI vote for a draw.")
+    assert "line DRAW ALL" in club.say("france", "PROPOSE DRAW\nPROPOSE DRAW EF")
+    for text in "Yes", "Agreed, count me in", "I accept the draw.", "No":
+        (receipt,) = club.mail("england", text).to("england", "receipt")
+        assert "check" in receipt.subject and "NOT counted as a vote" in words(receipt), text
+        assert "send DRAW England, France." in words(receipt) and vote_of(club, "ENGLAND") is None

@@ -215,7 +215,8 @@ def test_own_press_is_read_back(club):
 
 def test_zine_press_is_withdrawn_or_corrected_until_it_is_printed(club):
     club.start()
-    club.mail("france", "".join(f"ZINE Paris\n{text}\nENDPRESS\n" for text in ("One.", "Two.", "Three.")))
+    said = club.say("france", "".join(f"ZINE Paris\n{text}\nENDPRESS\n" for text in ("One.", "Two.", "Three.")))
+    assert '"Two.". WITHDRAW ZINE 2' in said
     assert "nothing waiting" in club.say("italy", "WITHDRAW ZINE") and "three pieces" in club.say(
         "france", "WITHDRAW ZINE 4"
     )
@@ -274,7 +275,7 @@ def test_grey_on_a_line_of_its_own_is_not_lost(club):
     letter = press(club, "france", "PRESS TO England, Italy").to("england")[0]
     for text in "GREY\nREPLY ALL\nGuess who.", "REPLY ALL\ngrey\nGuess again.":
         sent = reply(club, letter, text).to("italy").text
-        assert "not named to all who got" in sent and "England" not in sent and "grey" not in sent.lower()
+        assert "not named, to all who got" in sent and "England" not in sent and "grey" not in sent.lower()
 
 
 @pytest.mark.parametrize(
@@ -388,7 +389,9 @@ def test_answers_between_quoted_lines_say_what_they_answer(club):
     asked = f"Hello. {'Shall we all leave the Channel empty ' * 3}now?\nAre you Bob Smith?\nF Lon - Nth\nBye."
     letter, sender = press(club, "france", "PRESS TO England", asked)[0], f"Bob Smith <{address('england')}>"
     answers = {"now?": "Yes.", "Smith?": "Yes.", "Nth": "Never.", "press.": "Farewell."}
-    assert relayed(only(reply(club, letter, answers, between, sender=sender), "france")).splitlines() == [
+    sent = only(reply(club, letter, answers, between, sender=sender), "france")
+    assert 'in answer to "Yes. Yes. Never.' in words(only(reply(club, sent, "A pity."), "england"))
+    assert relayed(sent).splitlines() == [
         *("> ...the Channel empty Shall we all leave the Channel empty now?", "Yes.", ""),
         *("> Are you Bob Smith?", "Yes.", ""),
         *("> F Lon - Nth", "Never.", ""),
@@ -402,3 +405,22 @@ def test_a_successor_is_not_shown_the_press_that_is_answered(club):
     club.admin("REPLACE France ann@example.org")
     club.tick()
     assert relayed(only(reply(club, letter, {"Peace?": "Yes."}, between), "ann")) == "Yes."
+
+
+def test_a_reply_with_a_new_subject_finds_its_game_by_its_headers(club):
+    club.start()
+    Club(club.app, "other").found()
+    letter = press(club, "italy", "PRESS TO France")[0]
+    assert not club.mail("germany", "It is a deal.", "Belgium", In_Reply_To=letter.message_id).to("france")
+    assert "CONFIRM" in club.say("france", "It is a deal.", "Belgium", In_Reply_To=letter.message_id)
+    assert "It is a deal." in only(club.mail("france", "CONFIRM").of("press"), "italy").text
+
+
+def test_whoever_is_not_heard_is_told(club):
+    club.start()
+    letter = press(club, "italy", "PRESS TO France")[0]
+    assert "NOT passed on" in reply(club, letter, "OK\n\nPRESS TO Turkey\nHello\nENDPRESS").to("france").text
+    club.mail("ann", "WATCH demo")
+    assert "PRESS TO GM" in club.say("ann", "Is there a web site?")
+    club.admin("EJECT France")
+    assert "NOT passed on. To come back as a standby, send JOIN demo" in reply(club, letter, "I was ill.").text

@@ -49,7 +49,9 @@ def add_article(request: Request, column: Column, block: Block, dateline: str = 
         article.text = press.without_own_name(request, article.text, article.signed)
     request.work.session.add(article)
     request.say("desk_article", column=column)
-    press.say_if_signed(request, article.signed)
+    if column == "zine" and request.scope.power:
+        signed = article.signed if game.house.press == "mixed" else None
+        request.say("talk_piece", number=len(_unprinted(request, column)), text=article.text, signed=signed)
 
 
 @command(
