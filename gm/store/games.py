@@ -97,6 +97,7 @@ class Member(Base):
     deadlines: Mapped[int | None]
     deadlines_met: Mapped[int | None]
     bounced_at: Mapped[datetime | None]
+    signature: Mapped[list[int]] = mapped_column(JSON, default=list)  # sums of lines that were said to be left out
 
     game: Mapped[Game] = relationship(back_populates="members")
     absences: Mapped[list["Absence"]] = relationship(cascade="all, delete-orphan")
@@ -142,7 +143,9 @@ class Turn(Base):
     result: Mapped[Result | None] = mapped_column(VERSIONED, deferred=True)
 
     positions: Mapped[list["Position"]] = relationship(order_by="Position.id")
-    sheets: Mapped[dict[str, "Sheet"]] = relationship(collection_class=attribute_keyed_dict("power"))
+    sheets: Mapped[dict[str, "Sheet"]] = relationship(
+        collection_class=attribute_keyed_dict("power"), cascade="all, delete-orphan"
+    )
 
     @property
     def edits(self) -> list[str]:
@@ -223,6 +226,7 @@ class Article(Base):
     id: Mapped[int] = mapped_column(primary_key=True)
     game_id: Mapped[int] = mapped_column(ForeignKey("games.id"))
     issue: Mapped[int | None]
+    waits_for: Mapped[Phase | None]  # after a correction: it gets its issue when this phase opens
     column: Mapped[Column] = mapped_column(String)
     power: Mapped[str | None]
     signed: Mapped[bool]

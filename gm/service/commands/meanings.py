@@ -120,6 +120,8 @@ def _is_an_order(request: Request, command: Command) -> bool:
 
 def check_whole(request: Request, command: Command, below: Entry | None) -> None:
     """A draw must not be taken for a smaller one because its list was wrapped, nor a result for none."""
+    if command.verb in (*DRAW_VERBS, "concede") and "?" in command.line:
+        raise Refusal("draw_is_a_question")
     if command.verb == "end_game" and below and below.line.lower().startswith(("draw", "win")):
         raise NeedsConfirming("draw_runs_on", words=echo(below.line))
     is_draw = command.verb in DRAW_VERBS and isinstance(below, Text)

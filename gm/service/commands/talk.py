@@ -1,6 +1,7 @@
 """Words with no command above them: a reply to press is press, and a player's letter is for the GM."""
 
 import re
+import zlib
 from collections.abc import Sequence
 
 from msgspec.structs import replace
@@ -28,11 +29,12 @@ from gm.text.commands.talk import (
     asks_something,
     is_a_postscript,
     is_a_sentence,
+    is_an_address,
     is_only_a_greeting,
     is_only_thanks,
     speaks_of_the_game,
 )
-from gm.text.orders import is_order, names_a_province
+from gm.text.orders import is_order
 
 LONGEST_RUN = 20  # quick replies in a row, before a person must show that one is theirs
 SENTENCE = 6  # words in a line that is prose, whatever else it looks like
@@ -163,15 +165,11 @@ def _doubt(request: Request, copy: PressCopy, block: Block, message: Message, te
 
 
 def note_what_is_left_out(request: Request, text: NewText) -> None:
-    """Only our own quoted letter, and what looks like a signature, are left out in silence."""
+    """Only our own quoted letter, a name and address, and a known signature are left out in silence."""
     answer = request.answer
     if text.marked_as_quoted:
         answer.caution(" ".join(text.marked_as_quoted), remark("talk_marked_as_quoted"))
-    said = [line for line in text.under_a_rule[:MOST_SHOWN] if is_a_sentence(line) or _is_about_the_game(request, line)]
-    for at, line in enumerate(text.in_a_footer[:MOST_SHOWN]):
-        goes_on = at == 0 and line[0].islower() and is_a_sentence(line)  # where a signature would have a name
-        said += [line] if goes_on or _is_about_the_game(request, line) else []
-    if said:
+    if said := _not_yet_told(request, _below_the_end(request, text)):
         answer.caution(" ".join(said), remark("talk_below_the_end"))
     for line in text.within_quote:
         answer.caution(line, remark("talk_in_the_quote"))
@@ -179,13 +177,25 @@ def note_what_is_left_out(request: Request, text: NewText) -> None:
         answer.caution("", remark("talk_no_attachments", names=[echo(name) for name in text.skipped_attachments]))
 
 
-def _is_about_the_game(request: Request, line: str) -> bool:
-    """Unlike the motto or the small print that comes with each of someone's mails."""
-    line, rules = line[:LONGEST_ECHO], request.rules
-    if is_a_postscript(line) or is_order(rules, line):
-        return True
-    names_a_power = any(power.lower() in line.lower() for power in request.game.powers)
-    return is_a_sentence(line) and (names_a_power or speaks_of_the_game([line]) or names_a_province(rules, line))
+def _below_the_end(request: Request, text: NewText) -> list[str]:
+    """The lines there that may be a message. A bare rule begins a signature only above the writer's name or address."""
+    ruled, footer = (
+        [line[:LONGEST_ECHO] for line in part[:MOST_SHOWN]] for part in (text.under_a_rule, text.in_a_footer)
+    )
+    name = request.sender_name.replace(",", " ").lower().split()
+    if any(is_an_address(line) or not set(name).isdisjoint(line.lower().split()) for line in ruled):
+        ruled, footer = [], [*ruled, *footer]
+    said = [line for line in ruled if len(line.split()) > 1 and not is_only_thanks([line])]
+    return said + [one for one in footer if is_a_sentence(one) or is_a_postscript(one) or is_order(request.rules, one)]
+
+
+def _not_yet_told(request: Request, lines: list[str]) -> list[str]:
+    """A line that comes again, though its writer was told that it is left out, is part of their signature."""
+    member, sums = request.caller.member, {line: zlib.crc32(line.encode(errors="replace")) for line in lines}
+    new = [line for line in sums if not (member and sums[line] in member.signature)]
+    if new and member and request.caller.proof != "none":
+        member.signature = [*member.signature, *(sums[line] for line in new)][-MOST_SHOWN:]
+    return new
 
 
 def needs_no_receipt(request: Request, section: Section) -> bool:

@@ -30,14 +30,16 @@ class Correction(NamedTuple):
     votes: dict[Member, str]
     edits: list[str]  # that are undone
     press: list[Article]  # written for the report of the present turn
+    survivors: list[str]  # as the players knew them
 
 
 def begin(game: LiveGame, played: Turn) -> Correction:
     present, deadline = game.turn, game.row.deadline if game.row.stage == "running" else None
     votes = {seat: seat.vote for seat in game.people.seats.values() if seat.vote and game.is_live}
-    press = [one for one in unprinted.articles(game) if one.column == "zine" and game.is_live]
-    edits = turns.roll_back(game, played.phase, is_judged_at_once=True) or []
-    return Correction(played, game.turn, present, deadline, votes, edits, press)
+    press = unprinted.hold_back(game)
+    survivors = deadlines.survivors(game)
+    edits = turns.roll_back(game, played.phase) or []
+    return Correction(played, game.turn, present, deadline, votes, edits, press, survivors)
 
 
 def carry_over(game: LiveGame, correction: Correction) -> None:
@@ -46,23 +48,21 @@ def carry_over(game: LiveGame, correction: Correction) -> None:
     undone = history.last_playing(game, now.phase, undone=True)
     if undone and undone.id > correction.played.id:
         _keep_what_is_valid(game, undone)
-    _keep_press_back(game, correction)
+    is_put_off = earlier.phase.position(game.rules.year) > now.phase.position(game.rules.year)
+    kept = remark("news_press_kept", phase=earlier.phase if is_put_off else now.phase)
+    unprinted.tell_writers(game, correction.press, kept)
+    _carry_votes(game, correction)
+    _carry_readiness(game, earlier)
     if earlier.phase == now.phase:
         if correction.deadline and game.row.deadline:
             deadlines.set_deadline(game, max(game.row.deadline, correction.deadline))
-        _restore_votes(game, correction)
-        _restore_readiness(game, earlier)
         return
-    year = game.rules.year
-    comes_next = earlier.issue == correction.played.issue + 1 and earlier.phase.position(year) > now.phase.position(
-        year
-    )
-    for power, sheet in earlier.sheets.items():
+    for power, sheet in list(earlier.sheets.items()):
         if sheet.orders and (seat := game.people.seats.get(power)):
-            if comes_next:
-                _keep_for_later(game, earlier, power)
-            code = "news_orders_put_off" if comes_next else "news_these_orders_dropped"
+            code = "news_orders_put_off" if is_put_off else "news_these_orders_dropped"
             game.tell([seat], remark(code, phase=earlier.phase, orders=sheet.orders))
+        if is_put_off:
+            _keep_for_later(game, earlier, power)
     for standby, sent in _standby_sheets(game, earlier):
         game.tell([standby], remark("news_these_orders_dropped", phase=earlier.phase, orders=sent.orders))
 
@@ -119,10 +119,14 @@ def _moves_before(game: LiveGame, undone: Turn, power: str) -> Sequence[Event]:
 
 
 def _keep_for_later(game: LiveGame, undone: Turn, power: str) -> None:
-    """As orders sent ahead, since the correction has put another phase before theirs."""
-    planned, mails = _planned(game, undone, power), orders_on_file.plans(game, power).get(undone.phase, ())
-    if lines := [Text(str(order)) for order in undone.sheets[power].orders or () if order not in planned]:
-        orders_on_file.keep(game, power, {undone.phase: [*mails, lines]})
+    """The sheet becomes orders sent ahead. Lines that were sent ahead stay too, unless any has since been withdrawn."""
+    planned, on_file = _planned(game, undone, power), undone.sheets.pop(power).orders or ()
+    mails = list(orders_on_file.plans(game, power).get(undone.phase, ()))
+    if not {order.topic for order in planned} <= {order.topic for order in on_file}:
+        planned, mails = (), []
+    lines = [Text(str(order)) for order in on_file if order not in planned]
+    orders_on_file.drop_plans(game, power, undone.phase)  # with the count of those that were filed
+    orders_on_file.keep(game, power, {undone.phase: [*mails, lines] if lines else mails})
 
 
 def _tell(game: LiveGame, member: Member, phase: Phase, sent: Sequence[Order], kept: Sequence[Order]) -> None:
@@ -133,28 +137,23 @@ def _tell(game: LiveGame, member: Member, phase: Phase, sent: Sequence[Order], k
         game.tell([member], remark("news_orders_kept", phase=phase, orders=tuple(kept)))
 
 
-def _keep_press_back(game: LiveGame, correction: Correction) -> None:
-    """Until the phase in which it was written is judged, even if the correction has put others before that."""
-    earlier, now, year = correction.present, game.turn.phase, game.rules.year
-    before = [one for one in (now, *now.until_moves(year)) if one.position(year) < earlier.phase.position(year)]
-    if earlier.issue == correction.played.issue + 1:
-        for article in correction.press:
-            article.issue = earlier.issue + 1 + len(before)
-    unprinted.tell_writers(game, correction.press, remark("news_press_kept", phase=earlier.phase if before else now))
-
-
-def _restore_readiness(game: LiveGame, earlier: Turn) -> None:
-    """WAIT still holds. READY was said of another position."""
+def _carry_readiness(game: LiveGame, earlier: Turn) -> None:
+    """WAIT still holds in its own phase. READY was said of another position."""
     for power, sheet in earlier.sheets.items():
-        if sheet.readiness == "wait":
+        if sheet.readiness == "wait" and earlier.phase == game.turn.phase:
             orders_on_file.sheet(game, power).readiness = "wait"
-        elif sheet.readiness == "ready" and (seat := game.people.seats.get(power)):
-            game.tell([seat], remark("news_ready_dropped"))
+        elif sheet.readiness and (seat := game.people.seats.get(power)):
+            game.tell([seat], remark("news_ready_dropped", word=sheet.readiness))
 
 
-def _restore_votes(game: LiveGame, correction: Correction) -> None:
+def _carry_votes(game: LiveGame, correction: Correction) -> None:
+    """With other survivors, a vote would be for another ending."""
+    is_same_table = deadlines.survivors(game) == correction.survivors
     for seat, vote in correction.votes.items():
-        if not (seat.vote or seat.departure):
+        if seat.vote and not is_same_table:
+            seat.vote = None
+            game.tell([seat], remark("news_vote_dropped"))
+        elif is_same_table and correction.present.phase == game.turn.phase and not (seat.vote or seat.departure):
             seat.vote = vote
             _take_back(game, seat, "news_vote_dropped")
             game.tell([seat], remark("news_vote_kept"))

@@ -61,7 +61,7 @@ def _difference(seen: State, now: State) -> Remark:
     )
 
 
-def roll_back(game: LiveGame, phase: Phase, is_judged_at_once: bool = False) -> list[str] | None:
+def roll_back(game: LiveGame, phase: Phase) -> list[str] | None:
     """Reopen a phase as it first stood, with its orders. Gives the edits undone, or None if it stands so already."""
     target = history.last_playing(game, phase, undone=False)
     if target is None:
@@ -69,7 +69,7 @@ def roll_back(game: LiveGame, phase: Phase, is_judged_at_once: bool = False) -> 
     since = [turn for turn in history.turns(game) if turn.id >= target.id]
     edits = [line for turn in since for line in turn.edits]
     if target is not game.turn or not game.is_live:
-        _bring_articles_forward(game, target, is_judged_at_once)
+        _bring_articles_forward(game, target)
         _reopen(game, since)
     elif edits:
         _set_position(game, target.positions[0].state, None)
@@ -78,9 +78,9 @@ def roll_back(game: LiveGame, phase: Phase, is_judged_at_once: bool = False) -> 
     return edits
 
 
-def _bring_articles_forward(game: LiveGame, target: Turn, is_judged_at_once: bool) -> None:
-    """What was written for the next report still is. But no press is printed early unless it can be withdrawn first."""
-    moved = [one for one in unprinted.articles(game) if one.column == "editorial" or not is_judged_at_once]
+def _bring_articles_forward(game: LiveGame, target: Turn) -> None:
+    """What was written for the next report still is, though that now has an earlier number."""
+    moved = unprinted.articles(game)
     unprinted.tell_writers(game, moved, remark("news_press_comes_sooner", phase=target.phase))
     for article in moved:
         article.issue = target.issue + 1

@@ -17,3 +17,19 @@ def articles(game: LiveGame) -> list[Article]:
 def tell_writers(game: LiveGame, waiting: Sequence[Article], news: Remark) -> None:
     powers = {article.power for article in waiting}
     game.tell([seat for power, seat in game.people.seats.items() if power in powers], news)
+
+
+def hold_back(game: LiveGame) -> list[Article]:
+    """The players' press, until the present phase is open again."""
+    held = [one for one in articles(game) if one.column == "zine" and game.is_live]
+    for article in held:
+        article.issue, article.waits_for = None, game.turn.phase
+    return held
+
+
+def release(game: LiveGame, issue: int) -> None:
+    """When a phase has opened, whose report will be that issue."""
+    held, year = select(Article).filter_by(game_id=game.row.id, issue=None, column="zine"), game.rules.year
+    for article in game.work.session.scalars(held):
+        if article.waits_for and article.waits_for.position(year) <= game.turn.phase.position(year):
+            article.issue, article.waits_for = issue, None

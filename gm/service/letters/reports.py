@@ -26,7 +26,7 @@ from gm.zine.hindsight import Hindsight, hindsight
 from gm.zine.report import Ending, Issue, Press, Reply, Report, render
 
 
-def publish(game: LiveGame, number: int, result: Result | None) -> None:
+def publish(game: LiveGame, number: int, result: Result | None, is_corrected: bool = False) -> None:
     work, issue = game.work, issue_of(game, number, is_latest=True)
     played = result.before.phase if result else None
     faults: set[str] = set()
@@ -42,7 +42,6 @@ def publish(game: LiveGame, number: int, result: Result | None) -> None:
         own = replace(own, hindsight=hindsight_of(reader_of(member)))
         reply = button_for(game, key, on_file)
         report = _report(game, game.view(reader_of(member), result), own, reply, layout)
-        is_corrected = any(isinstance(one, Remark) and one.code == "news_rejudged" for one in own.notices)
         facts = facts_of(game) | {"played": played, "headline": report.headline, "is_corrected": is_corrected}
         subject, _ = compose(game.words, "report", **facts)
         letter = Letter(member.address, subject, report.text, "report", html=report.html, pictures=report.pictures)

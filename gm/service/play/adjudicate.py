@@ -10,7 +10,7 @@ from gm.model.orders import Order
 from gm.model.phases import MOVEMENT
 from gm.model.state import Result
 from gm.model.value import remark
-from gm.service.games import corrections, deadlines, orders_on_file, standbys, turns, unconfirmed, votes
+from gm.service.games import corrections, deadlines, orders_on_file, standbys, turns, unconfirmed, unprinted, votes
 from gm.service.games.corrections import Correction
 from gm.service.games.live_game import LiveGame
 from gm.service.letters import notices, reports
@@ -59,13 +59,15 @@ def judge(game: LiveGame, correction: Correction | None = None) -> None:
         deadlines.start_phase(game)
         if correction:
             corrections.carry_over(game, correction)
+        unprinted.release(game, issue + 2)
         seats.call_standbys(game, missed, called)
-        outcome = votes.outcome(game)  # whoever blocked a proposal may now be out, or have vanished
+        # Whoever blocked a proposal may now be out, or have vanished. But nobody has voted on a corrected position.
+        outcome = None if correction else votes.outcome(game)
     if outcome:
-        endings.finish(game, *outcome, result=result)
+        endings.finish(game, *outcome, result=result, is_corrected=bool(correction))
     else:
         _pause_if_deserted(game)
-        reports.publish(game, issue + 1, result)
+        reports.publish(game, issue + 1, result, is_corrected=bool(correction))
     game.turn.issue = issue + 1
 
 

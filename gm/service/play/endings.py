@@ -31,7 +31,12 @@ def count_votes(game: LiveGame) -> None:
 
 
 def finish(
-    game: LiveGame, ending: Outcome, victors: list[str], result: Result | None = None, is_declared: bool = False
+    game: LiveGame,
+    ending: Outcome,
+    victors: list[str],
+    result: Result | None = None,
+    is_declared: bool = False,
+    is_corrected: bool = False,
 ) -> None:
     row = game.row
     row.stage, row.ending, row.victors, row.is_declared, row.proposals = "over", ending, victors, is_declared, []
@@ -39,4 +44,4 @@ def finish(
     if game.has_started:
         for member, record in scoring.records(game).items():
             member.score, member.deadlines, member.deadlines_met = record
-        reports.publish(game, game.turn.issue + 1, result)
+        reports.publish(game, game.turn.issue + 1, result, is_corrected)

@@ -9,7 +9,6 @@ LONGEST = 60  # characters of what is answered
 MOST = 40  # answers
 
 _NOISE = re.compile(r"[\W_]+")
-_SENTENCE_END = re.compile(r"\n|(?<=[.!?])\s")
 
 
 def with_what_is_answered(lines: Sequence[str], pairs: Sequence[tuple[str, str]], earlier: str) -> tuple[str, ...]:
@@ -26,10 +25,10 @@ def with_what_is_answered(lines: Sequence[str], pairs: Sequence[tuple[str, str]]
             quoted = _letters(next((above for above, _ in reversed(pairs[done : at + 1]) if above), ""))
             start, done = letters.find(quoted, cursor), at + 1
             if quoted and start >= 0 and (end := start + len(quoted)) in ends:
-                cursor, answers = end, answers + 1
+                asked, cursor, answers = earlier[ends.get(cursor, 0) : ends[end]], end, answers + 1
                 while shown and not shown[-1]:
                     shown.pop()
-                shown += [""] * bool(shown) + [QUOTED + _last_sentence(earlier[: ends[end]])]
+                shown += [""] * bool(shown) + [QUOTED + _last_words(asked)]
         shown += [line] if line or (shown and shown[-1]) else []
     return tuple(shown if answers else lines)
 
@@ -38,6 +37,6 @@ def _letters(text: str) -> str:
     return _NOISE.sub("", text).casefold()
 
 
-def _last_sentence(text: str) -> str:
-    sentence = _SENTENCE_END.split(text[-2 * LONGEST :])[-1].strip().removeprefix(QUOTED)
-    return sentence if len(sentence) <= LONGEST else "..." + sentence[-LONGEST:].split(" ", 1)[-1]
+def _last_words(text: str) -> str:
+    line = text.rpartition("\n")[2].strip().removeprefix(QUOTED)
+    return line if len(line) <= LONGEST else "..." + line[-LONGEST:].split(" ", 1)[-1]

@@ -9,7 +9,6 @@ from gm.text.commands.talk import is_a_postscript, is_a_sentence
 QUOTED = "> "  # begins a line of the earlier press. To mask a name there would confirm a guess.
 
 _BEFORE_A_NAME = r"^\W{0,4}|[.!?] \W{0,4}| [-–—~]{1,2} ?|\b(?:cheers|thanks|regards|best|wishes|yours),? "
-_YEAR = re.compile(r"(?<![\d-] )(?<!-)\b19\d\d\b")
 
 
 def without_name(text: str, name: str, is_about_the_game: Callable[[str], bool]) -> str:
@@ -44,4 +43,4 @@ def _is_a_signature(found: re.Match[str], is_first: bool) -> bool:
 
 
 def _is_talk(line: str) -> bool:
-    return line.startswith(QUOTED) or is_a_postscript(line) or is_a_sentence(_YEAR.sub("", line))
+    return line.startswith(QUOTED) or is_a_postscript(line) or is_a_sentence(line)

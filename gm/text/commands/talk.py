@@ -32,6 +32,7 @@ _OF_THE_GAME = re.compile(
 _IN_A_TITLE = frozenset({"of", "and", "the", "for", "at", "de", "van", "von"})
 _POSTSCRIPT = re.compile(r"\W*(?:p\.?\s?){1,3}s\b", re.IGNORECASE)
 _PERSONAL = re.compile(r"\b(?:I|me|my|we|us|you|your|not|let['’]s)\b|n['’]t\b|\?", re.IGNORECASE)
+_YEAR = re.compile(r"(?<![\d-] )(?<!-)\b19\d\d\b")
 _CONTACT = re.compile(r"@|://|www\.|\d{3}|\bregistered\b", re.IGNORECASE)
 
 
@@ -58,10 +59,14 @@ def is_a_postscript(line: str) -> bool:
     return bool(_POSTSCRIPT.match(line))
 
 
+def is_an_address(line: str) -> bool:
+    return bool(_CONTACT.search(_YEAR.sub("", line)))
+
+
 def is_a_sentence(line: str) -> bool:
     """Unlike a name, a title or an address."""
     words = _WORD.findall(line)
-    if _CONTACT.search(line) or is_only_thanks([line]):
+    if is_an_address(line) or is_only_thanks([line]):
         return False
     small = sum(word.islower() and word not in _IN_A_TITLE for word in words)
     is_prose = len(words) > 1 and (2 * small >= len(words) or bool(small and line.rstrip().endswith((".", "!"))))

@@ -268,3 +268,38 @@ def test_ready_that_was_taken_back_does_not_wait_with_a_doubtful_order(club):
     club.mail("france", "READY\nA Par - Bur?\nWAIT")
     club.mail("france", "CONFIRM")
     assert club.look(lambda game: game.turn.sheets["FRANCE"].readiness) == "wait"
+
+
+def test_a_correction_does_not_bring_back_cleared_orders(club):
+    start(club)
+    club.play(france="A Par - Bur")
+    club.play(germany="A Mun - Bur", italy="A Rom H\nPHASE S1902M\nA Rom - Nap")
+    club.mail("italy", "CLEAR\nWAIT")
+    assert "Your WAIT" in club.mail("boss", "REJUDGE F1901M\nBECOME Germany\nA Ruh S A Mun - Bur").to("italy").text
+    club.play(france="A Bur - Gas")
+    assert club.phase == "S1902M" and club.orders("italy") == []
+
+
+def test_orders_and_press_wait_for_their_phase_when_an_earlier_one_is_corrected(club):
+    start(club, misses="none")
+    for _ in range(2):
+        club.pass_deadline()
+    club.deliver("france", "ZINE Paris\nWe have stabbed Germany.\nENDPRESS\nF Bre - Mao")
+    club.mail("italy", "A Rom - Nap")
+    letters = club.mail("boss", "REJUDGE S1901M\nBECOME Germany\nA Ruh S A Mun")
+    assert "kept until that phase opens" in letters.to("italy").text
+    club.mail("france", "PHASE S1902M\nCLEAR")
+    assert "stabbed" not in letters.text + club.pass_deadline().text
+    assert club.status()["orders"] == {"ITALY": ["A ROM - NAP"]} and "stabbed" in club.admin("PREDICT").text
+    assert "stabbed" in club.pass_deadline().to("germany").text
+
+
+@pytest.mark.parametrize("proposal", ["", "PROPOSE DRAW\n"])
+def test_a_correction_that_puts_a_power_out_ends_the_votes_and_not_the_game(club, proposal):
+    start(club)
+    club.pass_deadline()
+    club.deliver("france", f"{proposal}DRAW")
+    club.mail("germany", "DRAW")
+    letters = club.mail("boss", "REJUDGE S1901M\nREMOVE Rom\nOWNER Rom France")
+    assert "no longer counts" in letters.to("germany").text and club.status()["stage"] == "running"
+    assert not club.look(lambda game: any(seat.vote for seat in game.people.seats.values()))

@@ -216,3 +216,20 @@ def test_everyday_words_are_no_vote_and_the_receipt_says_so(club):
         (receipt,) = club.mail("england", text).to("england", "receipt")
         assert "check" in receipt.subject and "NOT counted as a vote" in words(receipt), text
         assert "send DRAW England, France." in words(receipt) and vote_of(club, "ENGLAND") is None
+
+
+def test_a_question_is_no_vote(club):
+    start(club)
+    for text in (
+        "Draw ok?",
+        "draw yes?",
+        "Draw, please?",
+        "DRAW?",
+        "DRAW YES?",
+        "Draw EF?",
+        "Draw all?",
+        "Concede France?",
+    ):
+        club.mail("italy", text)
+        assert vote_of(club, "ITALY") is None, text
+    assert "is a question" in club.say("italy", "DRAW EF?")

@@ -317,6 +317,8 @@ def test_words_that_look_like_a_signature_or_a_quote_are_not_dropped_in_silence(
         "Good.\n-- \nAnn\nAnd keep out of Belgium.": "And keep out of Belgium.",
         "Deal.\n--\nno Belgium though": "no Belgium though",
         "Done.\n-- \nbut stay out": "but stay out",
+        "Aye.\n-- \nAnn\nonly if you stay out until 1903": "only if you stay out until 1903",
+        "Quite.\n--\nNo Deal Otherwise": "No Deal Otherwise",
         "My terms:\n> you stay out\nAgreed?": "you stay out",
         "So it is.\n\n> Germany told me so": "Germany told me so",
     }
@@ -329,6 +331,7 @@ def test_words_that_look_like_a_signature_or_a_quote_are_not_dropped_in_silence(
         "-- \nAnn\nPlease do not print this if you can help it.\nRegistered in England and Wales.",
         "> Shall we talk?\nGladly.",
     ]
+    assert "do not print" in reply(club, letter, f"Well.\n{signatures[1]}").to("england").text, "but only once"
     for number, (shape, signature) in enumerate(zip(SHAPES, signatures, strict=True)):
         only(reply(club, letter, f"Answer {number}.\n{signature}", shape), "france")
     assert "NOT passed on" in club.say("italy", "Could I have more time, GM?\n--\nI am in hospital until May.")
