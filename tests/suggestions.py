@@ -15,6 +15,8 @@ from gm.service.letters.addressing import compose
 from gm.store.house_rules import HouseRules
 from gm.text.commands.entries import Command
 from gm.text.commands.script import read_script
+from gm.text.glosses import Glosses
+from gm.text.meaning import language_of
 from gm.text.orders import OrderReader, is_order
 from gm.text.timing import Calendar
 from gm.variants.nuclear.missiles import held
@@ -47,6 +49,12 @@ def rows(text):
     first = (re.split(" {2,}", row.strip())[0] for row in text.split("\n") if re.match(r"( {2}| {6})[^ *]", row))
     partners = re.findall(r"; order ([^a-z]+) too", " ".join(text.split()))
     return [row for row in first if _ORDER.fullmatch(row)] + partners
+
+
+def with_glosses(text):
+    """Each indented line in capitals that has words beside or under it, as all the lines that the two take."""
+    found = re.findall(r"(?m)^  [A-Z][^a-z\n]+(?:\(\w+ \d+\))?(?:  |\n {4,})[a-z].*(?:\n {4,}\S.*)*", text)
+    return [row.split("\n") for row in found if "<" not in row]
 
 
 def examples_in(text):
@@ -102,6 +110,15 @@ class Reader:
             assert reading.kept or list(map(str, reading.orders)) == [line], (line, reading.orders)
         self.counts[source] += len(lines)
 
+    def accepts_with_glosses(self, text):
+        """Whole, cut off at the end of a line, or run together, each is read as the bare example."""
+        glosses = Glosses(language_of(self.rules).syntax, lambda: self.page.glosses)
+        for row in with_glosses(text):
+            bare = re.split(" {2,}", row[0].strip())[0]
+            for copy in row, row[:1], [" ".join(" ".join(row).split())]:
+                assert [one.line for one in glosses.left_out_of(read_script(copy))] == [bare], copy
+            self.counts["with glosses"] += 1
+
     def check_all(self, is_welcomed=False):
         self.counts[f"phase {self.state.phase.kind}"] += 1
         suggested = self.check_letter(self.welcome() if is_welcomed else self.page.as_text("report/report.txt"))
@@ -124,6 +141,9 @@ class Reader:
         assert {one.line for one in self.page.examples} <= set(examples) and form == self.page.form, text
         self.accepts("examples", examples)
         self.accepts("form lines", form)
+        self.accepts_with_glosses(
+            "".join(part for title, part in sections(text) if re.match("EXAMPLES|WHAT TO", title or ""))
+        )
         if self.page.takes_orders:
             link = mailto(Reply("gm@example.org", "[demo #key] S1901M"), self.page.form)
             button = self.words.render("report/report.html", page=self.page, map="", mailto=link)
@@ -150,6 +170,8 @@ class Reader:
         assert len(general) == len(examples[:3])
         lines += general
         self.accepts("HELP", lines)
+        for text in texts:
+            self.accepts_with_glosses(text)
         return lines
 
     def check_together(self, examples):

@@ -231,6 +231,11 @@ class Page:
         return [one for phase in phases if phase in first_of_kind for one in self._examples_for(phase)]
 
     @cached_property
+    def glosses(self) -> list[tuple[str, str]]:
+        """Each of those, with the words that are printed beside it."""
+        return [(one.line, self.words.say(one.meaning)) for one in self.examples_ahead]
+
+    @cached_property
     def ideas(self) -> list[tuple[str, Example | None]]:
         """For a welcome: each variant in a sentence, with its first example. With no variant, the standard game's."""
         first = {example.variant: example for example in reversed(self.examples_ahead)}

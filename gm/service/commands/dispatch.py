@@ -39,7 +39,7 @@ class Dispatcher:
     def run(self, entries: Sequence[Entry]) -> list[Entry]:
         """Gives back the entries that need more proof than the caller has."""
         unproven: list[Entry] = []
-        entries = meanings.with_lone_question(self.request, entries)
+        entries = meanings.with_lone_question(self.request, filing.without_glosses(self.request, entries))
         for at, (entry, below) in enumerate(pairwise((*entries, None))):
             assert entry
             entry = meanings.as_meant(self.request, _as_edit(self.request, entry))

@@ -6,14 +6,26 @@ from itertools import groupby
 from gm.model.value import Refusal, remark
 from gm.service.commands.request import Request
 from gm.service.games import orders_on_file, unconfirmed
-from gm.text.commands.entries import OrderLines, Text, texts_in
+from gm.service.letters.addressing import page_for
+from gm.text.commands.entries import Entry, OrderLines, Text, texts_in
 from gm.text.commands.lines import keywords_close_to
 from gm.text.commands.script import IN_A_BLOCK, TOO_MUCH
+from gm.text.glosses import Glosses
 from gm.text.mail_lines import OVER_THE_LIMIT
+from gm.text.meaning import language_of
 from gm.text.orders import Reading, Verdict
 
 SHORT = 3  # words in a line that is more likely a faulty command than chat
 MOST_RECORDED = 200  # orders from one stretch of a mail, in the audit
+
+
+def without_glosses(request: Request, entries: Sequence[Entry]) -> Sequence[Entry]:
+    def examples() -> list[tuple[str, str]]:
+        return page_for(request.game, request.power).glosses
+
+    if not (request.scope.power and request.game.is_live):
+        return entries
+    return Glosses(language_of(request.rules).syntax, examples).left_out_of(entries)
 
 
 def file_orders(request: Request, entries: Sequence[OrderLines]) -> None:

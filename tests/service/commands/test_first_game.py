@@ -199,3 +199,52 @@ def test_anyone_can_have_the_primer_and_every_topic(club):
     for first in range(0, len(topics), 3):
         answer = club.say("france", "\n".join(f"HELP {topic}" for topic in topics[first : first + 3]))
         assert "no help" not in answer and answer.lower().count("for example") >= len(topics[first : first + 3])
+
+
+COPIED = """\
+  A MAR - BUR          moves to Burgundy
+  A PAR S A MAR - BUR  adds its strength to that move; order A MAR - BUR
+                       too
+F BRE H / LS GAS\N{EN SPACE}holds, and strikes Gascony
+  BUILD A BRE (Winter 1901)
+                            builds an army in Brest, if it comes to that
+"""
+
+
+def test_examples_can_be_copied_with_the_words_beside_them(club):
+    (welcome,) = club.start("lightning").to("france")
+    assert all(row in welcome.text for row in COPIED.splitlines()[:3])
+    (receipt,) = club.mail("france", COPIED, In_Reply_To=welcome.message_id).to("france")
+    assert "check" not in receipt.subject and "NOT USED" not in receipt.text and "BUILD A BRE" in receipt.text
+    assert club.orders("france") == ["A MAR - BUR", "A PAR S A MAR - BUR", "F BRE H / LS GAS"]
+
+
+@pytest.mark.parametrize(
+    ("text", "filed"),
+    [
+        ("A Par S A Mar - Gas  adds its strength to that move; order A MAR - BUR\n  too", ["A PAR S A MAR - GAS"]),
+        ("A Mar - Spa  moves to Burgundy", []),
+        (
+            "A MAR - SPA\nA PAR S A MAR - BUR adds its strength to that move; order A MAR - BUR too",
+            ["A MAR - SPA", "A PAR S A MAR - BUR"],
+        ),
+        ("IF Bur is empty\nA MAR - BUR  moves to Burgundy\nEND", ["A MAR - BUR"]),
+        ("A PAR S A MAR  moves to Burgundy", ["A PAR S A MAR - BUR"]),
+        ("A MAR - BUR  moves to Burgundy, unless Italy objects", []),
+        ("A MAR H\nretreats\nA MAR - SPA", ["A MAR H"]),
+    ],
+)
+def test_only_the_words_of_an_example_are_left_out(club, text, filed):
+    club.start("lightning")
+    club.mail("france", text)
+    assert club.orders("france") == filed
+
+
+def test_a_pasted_copy_of_the_examples_fires_nothing(club):
+    club.start("nuclear", case={"missiles": {"FRANCE": ["NUKE PAR"]}})
+    pasted = "For example:" + club.letters.to("france")[0].text.partition("For example:")[2].partition("EXAMPLES")[0]
+    assert "FIRE NUKE PAR" in pasted
+    club.mail("france", pasted)
+    assert club.orders("france") == []
+    club.mail("france", pasted.partition(":")[2])
+    assert [order[:16] for order in club.orders("france")] == ["FIRE NUKE PAR AT"]
