@@ -143,3 +143,29 @@ def test_rarer_orders_have_their_examples(steps, case, shown):
     } | case
     text = flat(report("France: A PAR", *steps, reader="FRANCE", **case))
     assert [line for line in shown if not re.search(line, text)] == []
+
+
+def test_a_unit_that_is_destroyed_is_the_first_news():
+    scene = BURGUNDY, "France: A PAR H / LS BUR | Germany: A BUR H"
+    text = opening(*scene, reader="GERMANY", variants=["lightning"])
+    assert "You lost one unit." in text and "None of your orders failed" not in text
+    assert "You lost" not in opening(*scene, reader="FRANCE", variants=["lightning"])
+
+
+def test_a_centre_lost_to_a_nuke_does_not_wait_for_the_retreats():
+    case = {"variants": ["nuclear"], "missiles": {"FRANCE": ["NUKE PAR"]}, "phase": "F1901M"}
+    text = opening(BURGUNDY, ROUT.replace(" |", ", FIRE NUKE PAR AT BER |"), reader="GERMANY", **case)
+    assert "You lost Berlin. Other centres have not changed hands yet" in text
+
+
+def test_a_scud_is_said_to_need_no_order_and_a_power_without_nukes_is_shown_the_call():
+    case = {"variants": ["nuclear"], "missiles": {"FRANCE": ["NUKE PAR"], "GERMANY": ["SCUD BER"]}}
+    french, german = (flat(report(BURGUNDY, "", reader=power, **case)) for power in ("FRANCE", "GERMANY"))
+    assert "A scud needs no order" in german and "A scud needs no order" not in french
+    assert "CALL DISARMAMENT" in german
+
+
+def test_a_report_says_when_morale_is_yet_to_change():
+    assert "morale after the retreats" in flat(report(BURGUNDY, ROUT, variants=["shellshock"]))
+    assert "morale after the Winter builds" in flat(report(BURGUNDY, ROUT, variants=["shellshock"], phase="F1901M"))
+    assert "count towards morale" not in flat(report(BURGUNDY, "", variants=["shellshock"]))

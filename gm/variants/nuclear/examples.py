@@ -8,7 +8,7 @@ from gm.judge.winter import build_sites
 from gm.model.examples import Candidates
 from gm.model.phases import ADJUSTMENTS, MOVEMENT
 from gm.model.state import State
-from gm.variants.nuclear.missiles import NUKE, SCUD, held
+from gm.variants.nuclear.missiles import NUKE, SCUD, held, missiles
 from gm.variants.nuclear.orders import BuildMissile, CallTalks, Cargo, DisarmVote, Fire, Protect, Recall, Scrap
 from gm.variants.nuclear.talks import Talks, are_open
 
@@ -20,7 +20,7 @@ def missile_examples(rules: Rules, state: State, power: str) -> Iterator[Candida
         if nukes and are_open(state):
             yield Candidates("nuclear_vote", [DisarmVote(1)], "disarm_vote")
             yield Candidates("nuclear_vote", [DisarmVote(0)], "disarm_vote")
-        elif nukes:
+        elif any(one.kind == NUKE for one in missiles(state)):
             yield Candidates("nuclear_call", [CallTalks()])
     elif state.phase.kind == ADJUSTMENTS:
         sites, duty = build_sites(rules, state, power), "build_scuds" if talks.agreed else "build_missiles"
