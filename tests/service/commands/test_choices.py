@@ -35,7 +35,7 @@ def test_moves_can_be_asked_for_in_a_phrase(club):
     assert "F BRE - MAO" in club.say("france", "Where can my fleet in Brest go?")
     assert "has no quakes" in club.say("france", "quakes near Brest")
     assert "Copy" not in club.say("france", "Moves for Par are secret\nMoves for Eng\nWhere can I go?")
-    assert text.count("ORDERS IN PARIS") == 5 and "ORDERS IN PORTUGAL" in text and "NOT USED" not in text
+    assert text.count("ORDERS IN PARIS") == 1 and "ORDERS IN PORTUGAL" in text and "NOT USED" not in text
 
 
 @pytest.mark.parametrize(
