@@ -38,7 +38,7 @@ class State(Value, frozen=True, dict=True, gc=True):
 
     @cached_property
     def family_heads(self) -> Mapping[int, Piece]:
-        """The piece under which each family is listed: its actual, or else the first of its potentials by province."""
+        """The piece under which each family is listed: its actual, or else its first piece by province."""
         ranked = sorted(self.all_pieces, key=lambda piece: (not piece.actual, piece.province, piece.id))
         return {piece.family: piece for piece in reversed(ranked)}
 

@@ -1,10 +1,12 @@
 """Addresses a letter: its subject carries the game's name and the reader's key."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 from urllib.parse import quote
 
+from gm.errors import GmError
 from gm.mail.letter import Kind, Letter, Picture
 from gm.model.orders import Order
 from gm.service.auth.reply_keys import key_for, lasting_key
@@ -74,9 +76,10 @@ def write(
     key = None if member.departure else key or key_for(game.work, member)
     html = None
     if key and member.power and game.is_live and kind in ("welcome", "reminder", "notice"):
-        page = page_for(game, member.power)
-        if kind != "notice" or game.is_calling or page.takes_orders:
-            html = letter_html(page, button_for(game, key, page.issue.on_file), subject, text, pictures)
+        with suppress(GmError):  # the notice that a damaged game is paused goes without a button
+            page = page_for(game, member.power)
+            if kind != "notice" or game.is_calling or page.takes_orders:
+                html = letter_html(page, button_for(game, key, page.issue.on_file), subject, text, pictures)
     send(game.work, Letter(member.address, subject, text, kind, html=html, pictures=pictures), game, key)
 
 
