@@ -1,13 +1,13 @@
 """What a request has to tell its sender."""
 
-from collections.abc import Sized
+from collections.abc import Iterator, Sized
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from gm.judge.warnings import OFTEN_MEANT
 from gm.mail.letter import Attachment, Picture
 from gm.model.orders import Order
-from gm.model.value import Remark
+from gm.model.value import Remark, remark
 from gm.service.games.orders_on_file import OnFile
 from gm.text.commands.entries import Command, Entry
 from gm.text.commands.masking import masked
@@ -74,6 +74,25 @@ class Answer:
     @property
     def needs_attention(self) -> bool:
         return bool(self.problems or self.waiting or self.cautions or self.held or self.slips or self.unsent)
+
+    def faults(self, preview: "Answer | None") -> Iterator[Remark]:
+        """For the subject of its receipt. `preview` is of the lines that lacked a key."""
+        answers = (self, preview) if preview else (self,)
+        refused = sum(query.lines for one in answers for query in one.problems)
+        unfiled = sum(query.lines for one in answers for query in one.waiting)
+        if self.unsent:
+            yield remark("fault_press_unsent")
+        if self.held and preview:
+            if not self.unsent:
+                yield remark("fault_needs_confirm", is_partly_done=bool(self.done))
+        elif unfiled:
+            yield remark("fault_lines_wait", count=unfiled)
+        elif self.held:  # the refusals are of what is held, such as press with no end
+            if not self.unsent:
+                yield remark("fault_part_unused")
+            return
+        if refused:
+            yield remark("fault_lines_refused", count=refused, follows_a_count=bool(unfiled and not preview))
 
 
 def _echo_if_shown(line: str, earlier: Sized) -> str:

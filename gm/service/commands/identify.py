@@ -175,13 +175,15 @@ class _Evidence:
         as_master = self.is_from_a_master and any(one.who == "master" and not one.own_game for one in declared)
         if game is None:
             if len(rows := self._games_meant(as_master)) != 1:
-                return self.caller(doubt=remark("desk_which_game", games=[row.name for row in rows]) if rows else None)
+                doubt = remark("desk_which_game", games=[row.name for row in rows]) if rows else None
+                return replace(self.caller(doubt=doubt), has_several_places=bool(rows))
             game = live_game.load(self.work, rows[0])
         own = game.people.at(self.origin.sender)
         if as_master or (self.is_from_a_master and not own):
             own = [game.people.master(self.origin.sender)]
         if len(own) != 1:
-            return self.caller(doubt=remark("desk_which_seat" if own else "desk_not_in", game=game.name))
+            doubt = remark("desk_which_seat" if own else "desk_not_in", game=game.name)
+            return replace(self.caller(doubt=doubt), has_several_places=bool(own))
         return self.caller(own[0], doubt=remark("desk_no_key"))
 
     def _games_meant(self, as_master: bool) -> list[Game]:

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from gm.model.value import Refusal
 from gm.service.commands.answer import echo
 from gm.service.commands.request import NeedsConfirming, Request
-from gm.text.commands import draws
+from gm.text.commands import draws, questions
 from gm.text.commands.entries import Command, Entry, PowerList, PowerName, ProvinceName, Text, is_command
 from gm.text.commands.lines import ALSO_HEADINGS, IN_AN_ORDER, read_line
 from gm.text.commands.names import leading_province
@@ -18,13 +18,6 @@ from gm.text.names import names_on
 from gm.text.orders import is_order
 
 DRAW_VERBS = ("draw", "propose_draw", "end_game_draw")
-
-_ABOUT_A_PLACE = re.compile(
-    r"\W*(?:(?:what|which|are|show|list|send|me|the|my|all|legal|possible|available|please),?\s+){0,6}(moves|quakes)"
-    r"(?:\s+(?:are|there|possible|available|for|of|from|at|on|near|around|involving|involve|the|my|unit)\b){0,6}(\s.{1,80})",
-    re.IGNORECASE,
-)
-_WHERE_TO = re.compile(r"\W*where can(\s.{1,80}?) (?:go|move)(?: to)?\W*", re.IGNORECASE)
 
 
 def as_meant(request: Request, entry: Entry) -> Entry:
@@ -46,14 +39,12 @@ def _as_a_question(request: Request, entry: Entry) -> Entry:
         return entry
     names, name = names_on(request.rules.board), command.arguments[0]
     assert isinstance(name, ProvinceName)
-    words = [word for word in name.words if word.lower() != "and"]
-    if entry.line.endswith(":") or (words[0].lower() in names.power_words and not entry.line.endswith("?")):
+    is_a_power = name.words[0].lower() in names.power_words and not entry.line.endswith("?")
+    if entry.line.endswith(":") or is_a_power or not (provinces := questions.provinces_in(names, name)):
         return entry
-    try:
-        while words:
-            words = leading_province(names, ProvinceName(tuple(words)))[1].split()
-    except Refusal:
-        return entry
+    if questions.may_be_an_order(command, provinces):
+        faulty = Command(entry.line, command.verb, is_well_formed=False, is_emphatic=True)
+        return entry if isinstance(entry, Text) else faulty
     return replace(command, line=entry.line, is_emphatic=True)
 
 
@@ -63,12 +54,8 @@ def may_be_a_question(entry: Entry) -> bool:
 
 
 def _without_small_words(entry: Entry) -> Command | None:
-    if not (isinstance(entry, Text) or is_command(entry, *ALSO_HEADINGS)):
-        return None
-    if found := _ABOUT_A_PLACE.fullmatch(entry.line):
-        return read_line(found[1] + found[2])
-    found = _WHERE_TO.fullmatch(entry.line)
-    return read_line(f"MOVES{found[1]}") if found else None
+    is_open = isinstance(entry, Text) or is_command(entry, *ALSO_HEADINGS)
+    return questions.read_question(entry.line) if is_open else None
 
 
 def with_lone_question(request: Request, entries: Sequence[Entry]) -> Sequence[Entry]:

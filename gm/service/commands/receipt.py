@@ -18,6 +18,8 @@ from gm.text.commands.masking import censored, masked, passwords_in
 from gm.text.orders import names_a_province
 from gm.zine.filters import tidy
 
+_ONLY_LACKS_A_KEY = ("desk_no_key", "desk_old_key", "desk_press_key", "desk_crossed")
+
 
 def in_words(request: Request, replaced_is_told: bool = False) -> Answer:
     """The answer with its text made, while the game is still as the request left it."""
@@ -42,6 +44,7 @@ def send(request: Request, preview: Answer | None, message: Message, is_idle: bo
         is_idle=is_idle,
         needs_attention=any(each.needs_attention for each in answers) or is_in_doubt,
         doubt=caller.doubt if caller.may_quote or not caller.doubt else own_words.of_remark(request, caller.doubt),
+        doubt_matters=_doubt_matters(request, preview),
         member=request.scope.member,
         is_master=caller.is_master,
     )
@@ -60,6 +63,17 @@ def send(request: Request, preview: Answer | None, message: Message, is_idle: bo
         signed=caller.proof != "none",
     )
     addressing.send(request.work, letter, request.scope.game, _key(request, is_idle))
+
+
+def _doubt_matters(request: Request, preview: Answer | None) -> bool:
+    """Whether to say why the mail did not act for a seat. A member who only asks something needs no key."""
+    doubt, answer = request.caller.doubt, request.answer
+    has_problems = bool(answer.problems or (preview and preview.problems))
+    if doubt is None or ((preview or answer).is_for_all_games and not has_problems):
+        return False
+    if answer.held or not request.scope.member or doubt.code not in _ONLY_LACKS_A_KEY:
+        return True
+    return has_problems and doubt.code != "desk_press_key"
 
 
 def _may_have_meant_more(request: Request) -> bool:

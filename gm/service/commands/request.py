@@ -43,11 +43,7 @@ class Caller:
     is_answered: bool = True  # else the answers to this address have stopped for now
     has_moved: bool = False  # this is the first mail from a new address
     other_writer: str | None = None  # the unknown address from which the member's key came
-
-    @property
-    def has_several_places(self) -> bool:
-        """And the mail does not say which of them it is about."""
-        return self.doubt is not None and self.doubt.code in ("desk_which_game", "desk_which_seat")
+    has_several_places: bool = False  # and the mail does not say which of them it is about
 
 
 @dataclass

@@ -2,6 +2,7 @@
 
 import pytest
 
+from gm.text.commands.questions import read_question
 from tests.standard import POWERS
 
 DARK = {"variants": ["nuclear"], "phase": "S1902M", "dark": ["MUN", "RUH"], "missiles": {"FRANCE": ["NUKE BUR"]}}
@@ -18,7 +19,7 @@ def test_moves_lists_orders_and_files_none(club):
 
 def test_no_province_of_a_list_goes_unanswered_and_a_lone_keyword_is_told_its_form(club):
     club.start()
-    for line in "MOVES Par, Bre", "moves Paris, Mar and Brest", "MOVES Par Bre, please":
+    for line in "MOVES Par, Bre", "moves Paris, Mar and Brest", "MOVES Par, Bre, please", "Moves Par Bre?":
         text = club.say("france", line)
         assert "A PAR - BUR" in text and "F BRE - MAO" in text and "NOT ACCEPTED" not in text
     assert "Did you mean" in club.say("france", "MOVES Bre, Parsi")
@@ -35,7 +36,17 @@ def test_moves_can_be_asked_for_in_a_phrase(club):
     assert "F BRE - MAO" in club.say("france", "Where can my fleet in Brest go?")
     assert "has no quakes" in club.say("france", "quakes near Brest")
     assert "Copy" not in club.say("france", "Moves for Par are secret\nMoves for Eng\nWhere can I go?")
-    assert text.count("ORDERS IN PARIS") == 1 and "ORDERS IN PORTUGAL" in text and "NOT USED" not in text
+    assert all(read_question(line).arguments[0].words[0].startswith("Par") for line in asked)
+    assert "check" not in text and text.count("ORDERS IN PARIS") == 1
+    assert "ORDERS IN PORTUGAL" in text and "NOT USED" not in text
+
+
+def test_provinces_side_by_side_may_be_an_order_and_are_queried(club):
+    club.start()
+    for line in "My moves A Par Bur", "Moves for A Paris Burgundy", "MOVES A Par Bur", "moves Par Bur, please":
+        (receipt,) = club.mail("france", f"{line}\nF Bre - MAO").to("france")
+        assert "check" in receipt.subject and "ORDERS IN" not in receipt.text, line
+    assert club.orders("france") == ["F BRE - MAO"]
 
 
 @pytest.mark.parametrize(
@@ -76,3 +87,4 @@ def test_status_without_a_key_answers_for_all_of_the_senders_games_in_one_mail(c
     assert "A PAR - PIC" in answer.text and "A Pic - Bel" in answer.text and "RUH" not in answer.text
     assert "check" not in answer.subject and "cannot tell" not in answer.text
     assert "cannot tell which game" in club.say("france", "STATUS\nA Par - Bur", "orders")
+    assert club.say("france", "STATUS\nSTATUS\nSTATUS", "again").count("Game one: you are") == 1

@@ -111,6 +111,8 @@ def status(request: Request) -> None:
 
 def _status_of_each_game(request: Request) -> None:
     """One answer for them all, as anyone can ask in this address's name."""
+    if request.answer.is_for_all_games:
+        return
     effort.read_games(request.work, len(places := own_games.places_of(request.work, request.caller.address)))
     request.answer.is_for_all_games = True
     request.answer.pages.append(own_games.in_words(request.work, places, request.caller.may_quote))
