@@ -14,13 +14,13 @@ from gm.zine.map.geometry import Geometry
 from tests.variants.seismic.random_quakes import random_history
 from tests.zine.map.judging import assert_drawn_as, assert_things_stand_in_their_provinces, fleets_astray
 
-SLOW = 1.7  # seconds. Such a phase is timed twice more, to tell its cost from a slow spell of the machine
+SLOW = 1.7  # seconds. Such a phase is timed again at the end, to tell its cost from a slow spell of the machine
 
 
 class Phase(NamedTuple):
     number: int
     seconds: float
-    best: float
+    slow: tuple | None  # what it was worked out from
     megabytes: float
     stored: int
     quakes: int
@@ -40,7 +40,7 @@ def game(phases, seed):
     stored, found = reshape("standard", None, codec.dumps(None)), []
     for number, changes in enumerate(random_history(seed, phases), 1):
         before, (stored, seconds) = stored, timed(stored, changes)
-        best = min(seconds, *(timed(before, changes)[1] for _ in range(2))) if seconds > SLOW else seconds
+        slow = (before, changes) if seconds > SLOW else None
         assert isinstance(stored, bytes), f"game {seed}, phase {number}: {stored}"
         geometry, board, astray = Geometry.from_bytes(stored), Board(changes.redrawn), 0
         if shapes := geometry.usable():
@@ -53,7 +53,7 @@ def game(phases, seed):
         quakes, islands = len(changes.joins + changes.partings), sum(s.before == s.after for s in changes.partings)
         releases = len(changes.joins)
         found.append(
-            Phase(number, seconds, best, megabytes, len(stored), quakes, releases, islands, geometry.fault, astray)
+            Phase(number, seconds, slow, megabytes, len(stored), quakes, releases, islands, geometry.fault, astray)
         )
     return found
 
@@ -75,8 +75,8 @@ def main(games=100, phases=20):
     print(
         f"a phase: {mean(seconds):.2f} s, 99 in 100 under {usual:.2f} s, the slowest {max(seconds):.2f} s (target: 2)"
     )
-    slowest = max(one.best for one in every)
-    print(f"over 2 s: {sum(one > 2 for one in seconds)}; the slowest, at its best of three: {slowest:.2f} s")
+    slowest = max(min(one.seconds, timed(*one.slow)[1]) if one.slow else one.seconds for one in every)
+    print(f"over 2 s: {sum(one > 2 for one in seconds)}; the slowest, at the better of two tries: {slowest:.2f} s")
     for name, numbers in ("1902", (3, 4)), ("the last year", (phases - 1, phases)):
         some = [one for one in every if one.number in numbers]
         print(f"in {name}: {mean(one.seconds for one in some):.2f} s, {mean(one.stored for one in some) / 1000:.0f} kB")

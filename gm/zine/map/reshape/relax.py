@@ -46,7 +46,9 @@ def relaxed(mesh: Mesh, cuts: Points, sizes: Mapping[str, Size], pull: float = 1
         if number >= PATIENCE and number % 3 == 0:
             stuck = distance < (least if number > ROUNDS else np.minimum(least, CRUSHED * gaps.wanted))
             mesh = unanchored_near(mesh, at[np.unique(gaps.start[stuck & (gaps.point < len(mesh.at))])])
-        zone.add(at[gaps.start[distance < least]], PRESSED)
+        if number == ROUNDS:  # the rest has settled, and costs no more time
+            zone = Zone()
+        zone.add(at[gaps.start[distance < least]], NEAR if number == ROUNDS else PRESSED)
         give = zone.depth(at)
         close = gaps.involve(give > 0) & (distance < np.maximum(gaps.wanted, TRAVEL + 1) + TRAVEL)
         gently = np.minimum(gaps.wanted, distance + 4 + 2 * number)  # a sudden push would crumple a coast
