@@ -48,7 +48,6 @@ class When(NamedTuple):
     kind: str = ""
     is_next: bool = False  # "next Spring"
     is_sure: bool = True  # no unknown word stands with it
-    is_inline: bool = False  # it stood before an order on a line above, and may have been meant for that alone
 
     def then(self, later: "When") -> "When":
         """A season takes the place of all that was named before it; a kind of phase keeps the season."""

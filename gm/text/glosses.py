@@ -28,8 +28,8 @@ class Glosses:
         self._syntax, self._examples, self._rows = syntax, examples, 0
 
     @cached_property
-    def _known(self) -> list[tuple[list[str], list[str]]]:
-        return [(_words(line), _words(gloss)) for line, gloss in self._examples()]
+    def _known(self) -> list[tuple[list[str], list[str], list[str]]]:
+        return [(_words(line), self._shape(line), _words(gloss)) for line, gloss in self._examples()]
 
     def left_out_of(self, entries: Sequence[_Entry]) -> list[_Entry]:
         left: list[_Entry] = []
@@ -48,7 +48,7 @@ class Glosses:
     def _order_in(self, line: str, below: Sequence[Entry]) -> tuple[str, int] | None:
         """The order without its gloss, and how many lines the two take.
 
-        One that has been changed must have a gap after it, and not be able to run on into the gloss.
+        Only its provinces may have been changed. Then it needs a gap after it, and must not run on into the gloss.
         """
         if len(line) > _LONGEST:
             return None
@@ -61,9 +61,13 @@ class Glosses:
         if self._rows > _MOST_ROWS or not self._is_an_order(order):
             return None
         is_apart = row and row.re is _IN_COLUMNS and not line_of(self._syntax, line).simple
-        glosses = (gloss for shown, gloss in self._known if is_apart or shown == _words(order))
+        words, shape = _words(order), self._shape(order) if is_apart else None
+        glosses = (gloss for shown, its_shape, gloss in self._known if shown == words or its_shape == shape)
         count = max((_lines_in(gloss, lines) for gloss in glosses), default=0)
         return (order, count + (not row)) if count else None
+
+    def _shape(self, order: str) -> list[str]:
+        return ["" if token.provinces else token.word for token in self._syntax.lexicon.tokens(order)]
 
     def _is_an_order(self, text: str) -> bool:
         return any(one.wording for sentence in line_of(self._syntax, text).sentences for one in sentence.statements)
@@ -74,9 +78,10 @@ def _words(text: str) -> list[str]:
 
 
 def _lines_in(gloss: list[str], lines: Sequence[str]) -> int:
-    """How many of the lines, from the first on, hold its words and no others."""
-    for count, words in enumerate(map(_words, lines)):
+    """How many of the lines, from the first on, hold its words and no others. If they stop short, only the first."""
+    count = 0
+    for words in map(_words, lines):
         if not words or gloss[: len(words)] != words:
-            return count
-        gloss = gloss[len(words) :]
-    return len(lines)
+            break
+        gloss, count = gloss[len(words) :], count + 1
+    return min(count, 1) if gloss else count

@@ -264,7 +264,7 @@ class Outline:
     def _after_label(self, label: Context, is_first: bool) -> None:
         """A label on the same line as its orders may be meant for the next lines too."""
         if is_first and label.when.season:
-            self._lasting = self._lasting.but(when=label.when._replace(kind="", is_inline=True))
+            self._lasting = self._lasting.but(when=label.when._replace(kind=""))
         if label.when.kind or label.verb or (label.when.words and not is_first):
             self._label = after_its_end(self.syntax, Context(when=label.when, verb=label.verb))
         self._heading |= after_its_end(self.syntax, label.but(when=When(), verb=""))

@@ -40,7 +40,7 @@ class Placer:
             if (phase := self._first_that_fits(statement, unlabelled)) is None or phase.kind == MOVEMENT:
                 return _held(statement, when, unlabelled, remark("does_not_fit", heading=when.words))
         if phase is None and when.season and named != start == self.present == self._first_that_fits(statement, start):
-            return self._only_for_now(statement, when)
+            return _held(statement, when, self.present, remark("does_not_fit", heading=when.words))
         if phase is None:
             return Placed(statement, None if named != self.present else named, (remark("wrong_phase", phase=named),))
         if phase != self.present and when.season and not when.is_sure:
@@ -51,13 +51,6 @@ class Placer:
                 return Placed(statement, None, (remark("wrong_phase", phase=named),))
             doubts = (remark("kept_long", phase=phase, present=self.present),)
         return Placed(statement, phase, doubts)
-
-    def _only_for_now(self, statement: Statement, when: When) -> Placed:
-        """An order that can be given now and not in the season above it, as a move below "Winter 1901: Build A Par"."""
-        first = next(iter(self.ahead.any_meaning(statement, self.present)), None)
-        if when.is_inline and isinstance(first, FieldOrder) and not self._has_a_rival(first):
-            return Placed(statement, self.present, (remark("heading_in_doubt", heading=when.words, is_under=False),))
-        return _held(statement, when, self.present, remark("does_not_fit", heading=when.words))
 
     def _has_a_rival(self, order: FieldOrder) -> bool:
         return self.filer.filing.has(order.slot) or any(one.slot == order.slot for one in self.filer.on_file)

@@ -9,7 +9,7 @@ from gm.mail.letter import Letter
 from gm.mail.reading import Message, NewText, Unreadable
 from gm.model.value import remark
 from gm.service.auth import other_addresses, passwords, reply_keys
-from gm.service.commands import old_form, receipt, set_aside, talk
+from gm.service.commands import left_out, old_form, receipt, set_aside, talk
 from gm.service.commands.answer import Answer
 from gm.service.commands.dispatch import Dispatcher
 from gm.service.commands.identify import Origin, identify
@@ -174,7 +174,7 @@ def _answer(
     if letter := talk.as_letter(request, section, preview or request.answer, text):
         preview = _preview(request, [letter]) if Dispatcher(request).run([letter]) else None
         if request.answer.is_a_letter:
-            talk.note_what_is_left_out(request, replace(text, skipped_attachments=()))
+            left_out.note_unsent(request, replace(text, skipped_attachments=()))
     elif not is_idle:
         talk.note_unheard_question(request)
     talk.note_uncast_vote(request, section)

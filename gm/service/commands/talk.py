@@ -1,15 +1,16 @@
 """Words with no command above them: a reply to press is press, and a player's letter is for the GM."""
 
 import re
-import zlib
 from collections.abc import Sequence
 
 from msgspec.structs import replace
 
 from gm.mail.reading import Message, NewText
 from gm.model.value import Remark, remark
-from gm.service.commands.answer import LONGEST_ECHO, MOST_SHOWN, Answer, echo
-from gm.service.commands.handlers.press import orders_in, without_own_name, without_secrets
+from gm.service.commands import left_out
+from gm.service.commands.answer import LONGEST_ECHO, MOST_SHOWN, Answer
+from gm.service.commands.filing import without_glosses
+from gm.service.commands.handlers.press import LONGEST, orders_in, without_own_name, without_secrets
 from gm.service.commands.handlers.replies import QUICK, UNSENT
 from gm.service.commands.meanings import with_lone_question
 from gm.service.commands.registry import COMMANDS
@@ -27,9 +28,6 @@ from gm.text.commands.lines import PRESS_VERBS, REPLY_VERBS, asks_for_grey, read
 from gm.text.commands.script import read_script
 from gm.text.commands.talk import (
     asks_something,
-    is_a_postscript,
-    is_a_sentence,
-    is_an_address,
     is_only_a_greeting,
     is_only_thanks,
     speaks_of_the_game,
@@ -91,7 +89,7 @@ def as_reply(request: Request, section: Section, copy: PressCopy, message: Messa
     says_more = not is_only_thanks(outside) if is_answered else not is_only_a_greeting(outside)
     if says_more and not answer.unsent:
         answer.caution("", remark("talk_outside_press"))
-    note_what_is_left_out(request, text)
+    left_out.note_unsent(request, text)
     return section._replace(entries=entries)
 
 
@@ -157,45 +155,11 @@ def _doubt(request: Request, copy: PressCopy, block: Block, message: Message, te
         return remark("talk_sounds_away")
     if copy.item.run >= LONGEST_RUN and request.arrived_at - copy.item.at < QUICK:
         return remark("talk_long_run", most=LONGEST_RUN)
-    words = without_secrets(request, block.text)
-    forms = words, without_own_name(request, words, signed=False)
+    words = without_secrets(request, block.text[: LONGEST + 1])
+    forms = words, without_own_name(request, words, signed=False)[0]
     said = press_log.times_said(request.game, copy, forms, request.arrived_at - DAY)
     is_repeated = block.opening == "REPLY" and said > (len(block.text.split()) < SENTENCE)
     return remark("talk_repeated") if is_repeated else None
-
-
-def note_what_is_left_out(request: Request, text: NewText) -> None:
-    """Only our own quoted letter, a name and address, and a known signature are left out in silence."""
-    answer = request.answer
-    if text.marked_as_quoted:
-        answer.caution(" ".join(text.marked_as_quoted), remark("talk_marked_as_quoted"))
-    if said := _not_yet_told(request, _below_the_end(request, text)):
-        answer.caution(" ".join(said), remark("talk_below_the_end"))
-    for line in text.within_quote:
-        answer.caution(line, remark("talk_in_the_quote"))
-    if text.skipped_attachments:
-        answer.caution("", remark("talk_no_attachments", names=[echo(name) for name in text.skipped_attachments]))
-
-
-def _below_the_end(request: Request, text: NewText) -> list[str]:
-    """The lines there that may be a message. A bare rule begins a signature only above the writer's name or address."""
-    ruled, footer = (
-        [line[:LONGEST_ECHO] for line in part[:MOST_SHOWN]] for part in (text.under_a_rule, text.in_a_footer)
-    )
-    name = request.sender_name.replace(",", " ").lower().split()
-    if any(is_an_address(line) or not set(name).isdisjoint(line.lower().split()) for line in ruled):
-        ruled, footer = [], [*ruled, *footer]
-    said = [line for line in ruled if len(line.split()) > 1 and not is_only_thanks([line])]
-    return said + [one for one in footer if is_a_sentence(one) or is_a_postscript(one) or is_order(request.rules, one)]
-
-
-def _not_yet_told(request: Request, lines: list[str]) -> list[str]:
-    """A line that comes again, though its writer was told that it is left out, is part of their signature."""
-    member, sums = request.caller.member, {line: zlib.crc32(line.encode(errors="replace")) for line in lines}
-    new = [line for line in sums if not (member and sums[line] in member.signature)]
-    if new and member and request.caller.proof != "none":
-        member.signature = [*member.signature, *(sums[line] for line in new)][-MOST_SHOWN:]
-    return new
 
 
 def needs_no_receipt(request: Request, section: Section) -> bool:
@@ -214,7 +178,7 @@ def as_letter(request: Request, section: Section, answer: Answer, text: NewText)
     if request.answer.unsent or answer.done or answer.pages or answer.waiting or answer.held or answer.replaced:
         return None
     queried = (query.line for query in (*answer.problems, *answer.cautions))
-    entries = with_lone_question(request, section.entries)
+    entries = with_lone_question(request, without_glosses(request, section.entries))
     if any(map(_is_terse, queried)) or not all(_is_chat(request, entry) for entry in entries):
         return None
     if key and any(is_command(entry, UNSENT) for entry in key.held or ()):
@@ -237,8 +201,9 @@ def note_uncast_vote(request: Request, section: Section) -> None:
     if not (request.scope.power and request.game.is_live) or request.answer.unsent:
         return
     proposed = [votes.named_in(one["draw"]) for one in request.game.row.proposals]
-    words = (one.line[:LONGEST_ECHO] for one in section.entries[:MOST_SHOWN] if isinstance(one, Text))
-    line = next((one for one in words if draws.may_mean_a_vote(one, bool(proposed))), None)
+    words = [one.line[:LONGEST_ECHO] for one in section.entries[:MOST_SHOWN] if isinstance(one, Text)]
+    may_answer = bool(proposed) and not any(is_order(request.rules, one) for one in words)
+    line = next((one for one in words if draws.may_mean_a_vote(one, may_answer)), None)
     if line and not any(is_command(one, *VOTES) and one.line not in request.answer.unused for one in section.entries):
         request.answer.caution(line, remark("draw_not_a_vote", proposed=proposed))
 

@@ -148,12 +148,12 @@ def _carry_readiness(game: LiveGame, earlier: Turn) -> None:
 
 def _carry_votes(game: LiveGame, correction: Correction) -> None:
     """With other survivors, a vote would be for another ending."""
-    is_same_table = deadlines.survivors(game) == correction.survivors
+    has_same_survivors = deadlines.survivors(game) == correction.survivors
     for seat, vote in correction.votes.items():
-        if seat.vote and not is_same_table:
+        if seat.vote and not has_same_survivors:
             seat.vote = None
             game.tell([seat], remark("news_vote_dropped"))
-        elif is_same_table and correction.present.phase == game.turn.phase and not (seat.vote or seat.departure):
+        elif has_same_survivors and correction.present.phase == game.turn.phase and not (seat.vote or seat.departure):
             seat.vote = vote
             _take_back(game, seat, "news_vote_dropped")
             game.tell([seat], remark("news_vote_kept"))

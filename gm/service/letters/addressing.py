@@ -1,7 +1,7 @@
 """Addresses a letter: its subject carries the game's name and the reader's key."""
 
 from collections.abc import Sequence
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from dataclasses import replace
 from typing import Any
 from urllib.parse import quote
@@ -76,7 +76,7 @@ def write(
     key = None if member.departure else key or key_for(game.work, member)
     html = None
     if key and member.power and game.is_live and kind in ("welcome", "reminder", "notice"):
-        with suppress(GmError):  # the notice that a damaged game is paused goes without a button
+        with suppress(GmError) if game.row.stage == "paused" else nullcontext():  # it may be paused as damaged
             page = page_for(game, member.power)
             if kind != "notice" or game.is_calling or page.takes_orders:
                 html = letter_html(page, button_for(game, key, page.issue.on_file), subject, text, pictures)

@@ -14,8 +14,8 @@ from gm.service.outbox import queue
 from gm.service.policy import rate_limits
 from gm.store.games import Member
 from gm.store.press import PressCopy, PressItem
+from gm.text.commands.answered import QUOTED
 from gm.text.commands.masking import without_links
-from gm.text.commands.own_name import QUOTED
 
 MOST_REFERENCES = 8
 

@@ -3,8 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from gm.text.commands.own_name import QUOTED
-
+QUOTED = "> "  # begins a line of the earlier press
 LONGEST = 60  # characters of what is answered
 MOST = 40  # answers
 
@@ -24,7 +23,7 @@ def with_what_is_answered(lines: Sequence[str], pairs: Sequence[tuple[str, str]]
             at = written.index(line, done)
             quoted = _letters(next((above for above, _ in reversed(pairs[done : at + 1]) if above), ""))
             start, done = letters.find(quoted, cursor), at + 1
-            if quoted and start >= 0 and (end := start + len(quoted)) in ends:
+            if quoted and letters.count(quoted, cursor) == 1 and (end := start + len(quoted)) in ends:
                 asked, cursor, answers = earlier[ends.get(cursor, 0) : ends[end]], end, answers + 1
                 while shown and not shown[-1]:
                     shown.pop()

@@ -26,9 +26,9 @@ _AN_ANSWER = re.compile(
 )
 
 
-def may_mean_a_vote(line: str, is_proposed: bool) -> bool:
-    """In everyday words, which are never counted. A bare yes or no can mean one only while a draw is proposed."""
-    return "?" not in line and bool(_OF_A_DRAW.search(line) or (is_proposed and _AN_ANSWER.search(line)))
+def may_mean_a_vote(line: str, may_answer: bool) -> bool:
+    """In everyday words, which are never counted. A bare yes or no can mean one only if it may answer a proposal."""
+    return "?" not in line and bool(_OF_A_DRAW.search(line) or (may_answer and _AN_ANSWER.search(line)))
 
 
 def names_nobody(text: str | None) -> bool:

@@ -216,6 +216,7 @@ def test_everyday_words_are_no_vote_and_the_receipt_says_so(club):
         (receipt,) = club.mail("england", text).to("england", "receipt")
         assert "check" in receipt.subject and "NOT counted as a vote" in words(receipt), text
         assert "send DRAW England, France." in words(receipt) and vote_of(club, "ENGLAND") is None
+    assert "as a vote" not in club.say("england", "F Lon H\nNo, wait.\nF Lon - Nth")
 
 
 def test_a_question_is_no_vote(club):

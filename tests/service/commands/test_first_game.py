@@ -231,6 +231,11 @@ def test_examples_can_be_copied_with_the_words_beside_them(club):
         ("IF Bur is empty\nA MAR - BUR  moves to Burgundy\nEND", ["A MAR - BUR"]),
         ("A PAR S A MAR  moves to Burgundy", ["A PAR S A MAR - BUR"]),
         ("A MAR - BUR  moves to Burgundy, unless Italy objects", []),
+        ("A Mar - Spa  holds, and strikes Gascony", []),
+        (
+            "A PAR S A MAR - BUR  adds its strength to that move; order\nA MAR - BUR",
+            ["A MAR - BUR", "A PAR S A MAR - BUR"],
+        ),
         ("A MAR H\nretreats\nA MAR - SPA", ["A MAR H"]),
     ],
 )
@@ -238,6 +243,12 @@ def test_only_the_words_of_an_example_are_left_out(club, text, filed):
     club.start("lightning")
     club.mail("france", text)
     assert club.orders("france") == filed
+
+
+def test_an_example_with_its_gloss_is_no_letter_to_the_gm(club):
+    club.start("lightning")
+    assert not club.mail("france", "F BRE H / EO  holds, and earths itself against a strike").to("boss")
+    assert club.orders("france") == ["F BRE H / EO"]
 
 
 def test_a_pasted_copy_of_the_examples_fires_nothing(club):

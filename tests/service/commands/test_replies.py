@@ -285,8 +285,9 @@ def test_a_full_name_under_a_reply_is_masked_where_it_is_a_secret(club, rules, i
     club.start(rules=rules)
     letter, sender = press(club, "france", "PRESS TO England")[0], f'"Smith, Bob" <{address("england")}>'
     text = "Bob agrees with all that.\n\nBob Smith\nSales"
-    sent = only(reply(club, letter, text, outlook, sender=sender), "france")
-    assert "Bob agrees" in sent.text and ("Smith" not in sent.text) == is_masked
+    letters = reply(club, letter, text, outlook, sender=sender)
+    sent = letters.to("france").text
+    assert "Bob agrees" in sent and ("Smith" not in sent) == is_masked == ("Sales" in letters.to("england").text)
     assert "already sent" in only(reply(club, letter, text, outlook, sender=sender), "england").text
 
 
@@ -358,23 +359,24 @@ def relayed(letter):
             "Not me.\n\nKind regards,\n*\n\n*",
         ),
         ("Agreed. Will", "Agreed. *"),
+        ("Agreed.\nWill :)\nAcme London", "Agreed.\n*"),
         ("Agreed\ncheers, will", "Agreed\ncheers, *"),
         (
             "Agreed - Will S.\nAcme Ltd\nPS Munich\nSee you in 1902\nBelgium!",
-            "Agreed - *\n*\nPS Munich\nSee you in 1902\nBelgium!",
+            "Agreed - *\n*\nPS Munich\nSee you in 1902\n*",
         ),
         ("Will\nWill you help? I\nwill.\nWhat do you say, Will?\nAnn", None),
         ("Will Smith, they say, is Turkey.\nDeal", "*, they say, is Turkey.\nDeal"),
     ],
 )
 def test_a_signature_is_masked_with_its_job_and_numbers(text, sent):
-    assert without_name(text, "Smith, Will", lambda line: "Belgium" in line) == (sent or text).replace("*", MASK)
+    assert without_name(text, "Smith, Will", ["FRANCE"])[0] == (sent or text).replace("*", MASK)
 
 
 def test_a_first_name_does_not_sign_grey_press_but_a_powers_name_may(club):
     club.start(rules={"press": "grey"})
     letter = press(club, "france", "PRESS TO England")[0]
-    for name, sent in ("Bob", MASK), ("England", "England"):
+    for name, sent in ("Bob", MASK), ("Liv", MASK), ("England", "England"):
         letters = reply(club, letter, f"Agreed.\n{name}", phone, sender=f"{name} <{address('england')}>")
         assert relayed(only(letters, "france")) == f"Agreed.\n{sent}"
 
@@ -427,3 +429,26 @@ def test_whoever_is_not_heard_is_told(club):
     assert "PRESS TO GM" in club.say("ann", "Is there a web site?")
     club.admin("EJECT France")
     assert "NOT passed on. To come back as a standby, send JOIN demo" in reply(club, letter, "I was ill.").text
+
+
+def test_the_writer_of_grey_press_is_told_of_words_masked_below_the_name(club):
+    club.start(rules={"press": "grey"})
+    letter, sender = press(club, "france", "PRESS TO England")[0], f"Dr Ann Lee <{address('england')}>"
+    letters = reply(club, letter, "I doubt it.\nAnn\nNEVER AGAIN\n020 7946 0000", sender=sender)
+    assert relayed(letters.to("france")[0]) == f"I doubt it.\n{MASK}"
+    assert "NEVER AGAIN" in letters.to("england").text and "7946" not in letters.text
+
+
+def test_talk_of_the_game_is_never_taken_for_a_signature(club):
+    club.start()
+    letter = press(club, "france", "PRESS TO England")[0]
+    for opening in "Yes.", "Yes, I said.":
+        for below in "but only if you stay out of Munich", "F Lon - Nth":
+            assert below in words(reply(club, letter, f"{opening} {len(below)}\n--\n{below}").to("england")[0])
+    assert "NO" in reply(club, letter, "Well.\n--\nNO").to("england").text
+
+
+def test_an_answer_is_not_put_under_words_that_stand_twice(club):
+    club.start()
+    letter = press(club, "france", "PRESS TO England", "I stay out of Piedmont, ok?\nI take Belgium,\nok?")[0]
+    assert relayed(only(reply(club, letter, {"| ok?": "Never!"}, between), "france")) == "Never!"

@@ -46,7 +46,7 @@ def add_article(request: Request, column: Column, block: Block, dateline: str = 
         text=press.text_of(request, block),
     )
     if column == "zine":
-        article.text = press.without_own_name(request, article.text, article.signed)
+        article.text = press.with_name_hidden(request, article.text, article.signed)
     request.work.session.add(article)
     request.say("desk_article", column=column)
     if column == "zine" and request.scope.power:
@@ -62,7 +62,7 @@ def correct_zine(request: Request, column: Column, number: str | None, block: Bl
     article = _chosen(request, column, number)
     earlier, article.text = article.text, press.text_of(request, block)
     if column == "zine":
-        article.text = press.without_own_name(request, article.text, article.signed)
+        article.text = press.with_name_hidden(request, article.text, article.signed)
     request.say("talk_corrected", text=earlier)
 
 

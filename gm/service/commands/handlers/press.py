@@ -7,7 +7,7 @@ from functools import partial
 from gm.model.value import Refusal
 from gm.model.view import MASTER
 from gm.service.auth import reply_keys
-from gm.service.commands.answer import LONGEST_ECHO
+from gm.service.commands import left_out
 from gm.service.commands.registry import ALWAYS, command
 from gm.service.commands.request import NeedsConfirming, Request
 from gm.service.letters.press import relay
@@ -20,7 +20,7 @@ from gm.text.commands.lines import read_line
 from gm.text.commands.masking import MASK, censored, masked, without_addresses
 from gm.text.commands.own_name import without_name
 from gm.text.mail_lines import OVER_THE_LIMIT
-from gm.text.orders import first_province, is_order, names_a_province
+from gm.text.orders import first_province, is_order
 
 LONGEST = 20_000  # characters in one piece of press
 
@@ -84,7 +84,7 @@ def pass_on(request: Request, item: PressItem, readers: Sequence[Member], answer
     item.game_id, item.phase, item.at = request.game.row.id, request.present_phase, request.work.now()
     item.writer, item.member = request.reader, writer_of(request)
     if any(reader.role != "master" for reader in readers):
-        item.text = without_own_name(request, item.text, item.signed)
+        item.text = with_name_hidden(request, item.text, item.signed)
     relay(request.game, item, readers, request.mail_id if item.member is request.caller.member else None, answers)
 
 
@@ -171,19 +171,23 @@ def _begins_as_own_order(request: Request, line: str) -> bool:
     return bool(_ORDER_SHAPE.match(line)) and not own.isdisjoint(first_province(request.rules, line))
 
 
-def without_own_name(request: Request, text: str, signed: bool) -> str:
-    """Where who wrote it is a secret. People sign by habit, and mail programs add a name unasked."""
-    game, member = request.game, writer_of(request)
-    if not request.scope.power or game.row.stage == "over" or (signed and not game.house.anonymous):
-        return text
-    for name in dict.fromkeys(filter(None, (request.sender_name, member.name if member else None))):
-        text = without_name(text, name, partial(_names_part_of_the_board, request))
+def without_own_name(request: Request, text: str, signed: bool) -> tuple[str, list[str]]:
+    """Where who wrote it is a secret. People sign by habit, and mail programs add a name unasked.
+
+    It also gives the lines that were masked for standing below the name.
+    """
+    game, member, below = request.game, writer_of(request), list[str]()
+    if request.scope.power and game.row.stage != "over" and (game.house.anonymous or not signed):
+        for name in dict.fromkeys(filter(None, (request.sender_name, member.name if member else None))):
+            text, lines = without_name(text, name, game.powers)
+            below += lines
+    return text, below
+
+
+def with_name_hidden(request: Request, text: str, signed: bool) -> str:
+    text, below = without_own_name(request, text, signed)
+    left_out.note_masked(request, below)
     return text
-
-
-def _names_part_of_the_board(request: Request, line: str) -> bool:
-    line = line[:LONGEST_ECHO]
-    return any(power.lower() in line.lower() for power in request.game.powers) or names_a_province(request.rules, line)
 
 
 def without_secrets(request: Request, text: str) -> str:
