@@ -6,6 +6,7 @@ from gm.text.syntax import Syntax
 from gm.text.tokens import plain
 
 _LONGEST = 400  # characters in a line that another is joined to
+_LONGEST_ABBREVIATION = 4
 
 
 def rejoined(syntax: Syntax, upper_text: str, upper: Line, lower_text: str, lower: Line) -> str | None:
@@ -13,11 +14,8 @@ def rejoined(syntax: Syntax, upper_text: str, upper: Line, lower_text: str, lowe
     if not (upper.sentences and lower.sentences) or len(upper_text) + len(lower_text) > _LONGEST:
         return None
     end, start = upper.sentences[-1].clauses[-1], lower.sentences[0].clauses[0]
-    if (
-        lower.sentences[0].ending == ":"
-        or (end.is_words and upper.sentences[-1].ending)
-        or not _may_be_broken(end, start)
-    ):
+    is_finished = upper.sentences[-1].ending and (end.is_words or _ends_in_a_whole_word(end, upper_text))
+    if is_finished or lower.sentences[0].ending == ":" or not _may_be_broken(end, start):
         return None
     text, join_at = f"{upper_text} {lower_text}", len(plain(upper_text))
     found = [clause for sentence in line_of(syntax, text).sentences for clause in sentence.clauses]
@@ -31,6 +29,11 @@ def rejoined(syntax: Syntax, upper_text: str, upper: Line, lower_text: str, lowe
                 return text
             return text if clause.problem and end.has("open_") and _may_be_a_destination(lower_text, start) else None
     return None
+
+
+def _ends_in_a_whole_word(end: Clause, text: str) -> bool:
+    """A faulty order that ends so was not cut short, unlike "A Par S." and "A Par supp."."""
+    return bool(end.problem) and text.rstrip().endswith(".") and len(end.tokens[-1].word) > _LONGEST_ABBREVIATION
 
 
 def _may_be_broken(end: Clause, start: Clause) -> bool:

@@ -22,7 +22,11 @@ _ANYWHERE = re.compile(rf"(?<![a-z0-9]){_TOKEN}(?![a-z0-9])", re.IGNORECASE | re
 _OF_SEATS = select(Key.member_id, Key.address, Key.token).where(
     Key.member_id.in_(bindparam("members")), Key.turn_id.is_not_distinct_from(bindparam("turn")), Key.scope == "seat"
 )
-_WITH_ITS_GAME = (joinedload(Key.member).joinedload(Member.game).joinedload(Game.turn).joinedload(Turn.positions),)
+_WITH_ITS_GAME = (
+    select(Key)
+    .filter_by(token=bindparam("token"))
+    .options(joinedload(Key.member).joinedload(Member.game).joinedload(Game.turn).joinedload(Turn.positions))
+)
 
 
 def key_for(work: Work, member: Member) -> str:
@@ -60,8 +64,12 @@ def key_in(work: Work, subject: str, sender: str) -> Key | None:
 
 def keys_in(work: Work, subject: str) -> list[Key]:
     """Whoever they were sent to."""
-    keys = list(filter(None, (work.session.get(Key, token, options=_WITH_ITS_GAME) for token in tokens_in(subject))))
-    work.session.info["keys"] = keys  # a mail asks several times, and the session forgets what nobody holds
+    session = work.session
+    held = {key.token: key for key in session.info.get("keys", ()) if key in session}
+    found = (
+        held.get(one) or session.scalars(_WITH_ITS_GAME, {"token": one}).unique().first() for one in tokens_in(subject)
+    )
+    session.info["keys"] = keys = list(filter(None, found))  # a mail asks several times
     return keys
 
 

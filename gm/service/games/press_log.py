@@ -13,7 +13,11 @@ from gm.service.games.live_game import LiveGame
 from gm.store.games import Member
 from gm.store.press import PressCopy, PressItem
 
-_COPIES = select(PressCopy).options(joinedload(PressCopy.item)).filter_by(member_id=bindparam("member"))
+_COPIES = (
+    select(PressCopy)
+    .options(joinedload(PressCopy.item).joinedload(PressItem.first))
+    .filter_by(member_id=bindparam("member"))
+)
 _WITH_KEY = _COPIES.where(PressCopy.token.in_(bindparam("named")))
 _WITH_ID = _COPIES.where(PressCopy.message_id.in_(bindparam("named")), PressCopy.token.is_not(None))
 _THREAD = select(PressItem.id).where(or_(PressItem.id == bindparam("first"), PressItem.first_id == bindparam("first")))
