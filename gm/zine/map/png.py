@@ -3,6 +3,7 @@
 import re
 from heapq import nlargest
 from io import BytesIO
+from itertools import product
 from pathlib import Path
 from typing import TYPE_CHECKING, cast
 
@@ -11,8 +12,9 @@ if TYPE_CHECKING:
 
 FONTS = Path(__file__).with_name("fonts")
 MOST_BYTES = 220_000  # in base64, and with the text and the HTML, a mail then stays under 400 kB
-PALETTES, MOST_NAMED = (256, 72, 40), 128
-LARGE = 2_500_000  # pixels. Only a large diagram has more, and it stays legible rather than small
+PALETTES, MOST_NAMED = (256, 72, 40, 12), 128
+LARGE = 2_500_000  # pixels. Only a large diagram has more. It takes the smallest palette, and then fewer pixels
+SCALES = 1, 0.92, 0.84, 0.76, 0.64
 
 
 def render(svg: str) -> bytes:
@@ -24,9 +26,10 @@ def render(svg: str) -> bytes:
     options.load_fonts_dir(str(FONTS))
     full = resvg.render(resvg.usvg.Tree.from_str(svg, options), transform=(1, 0, 0, 0, 1, 0))
     picture = Image.open(BytesIO(full)).convert("RGB")
-    for colours in PALETTES[-1:] if picture.width * picture.height > LARGE else PALETTES:
-        small = BytesIO()
-        _reduced(picture, colours, svg).save(small, "PNG")
+    is_large = picture.width * picture.height > LARGE
+    for colours, scale in product(PALETTES[-1:], SCALES) if is_large else product(PALETTES, [1]):
+        small, size = BytesIO(), (round(picture.width * scale), round(picture.height * scale))
+        _reduced(picture.resize(size, Image.Resampling.HAMMING), colours, svg).save(small, "PNG")
         if small.tell() <= MOST_BYTES:
             break
     return small.getvalue()

@@ -80,3 +80,13 @@ def test_a_map_with_few_colours_still_has_each_powers_own(monkeypatch):
     assert len(colours) < 100
     for power in game.rules.board.definition.powers.values():
         assert min(dist(ImageColor.getrgb(power.colour), colour) for colour in colours) < 6
+
+
+def test_a_large_picture_that_is_too_heavy_to_mail_gets_fewer_pixels(monkeypatch):
+    game = Game()
+    svg = draw(game.rules, game.view())
+    monkeypatch.setattr(png, "LARGE", 1000)
+    whole = png.render(svg)
+    monkeypatch.setattr(png, "MOST_BYTES", len(whole) - 1)
+    smaller = png.render(svg)
+    assert len(smaller) < len(whole) and Image.open(BytesIO(smaller)).width < Image.open(BytesIO(whole)).width == 1080
