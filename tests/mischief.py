@@ -68,7 +68,10 @@ def _arrive(club, chance, count):
     for _ in range(count):
         kind, forged = chance.random(), f"victim{chance.randrange(2000)}@elsewhere.example"
         if kind < 0.003:
-            raws.append(club.write(chance.choice(WATCHERS), chance.choice(HOSTILE)))
+            watcher = chance.choice(WATCHERS)
+            # On a slow machine a receipt with an older key can be sent after the report.
+            latest = (club.letters.to(watcher, "report") or club.letters.to(watcher))[-1]
+            raws.append(club.write(watcher, chance.choice(HOSTILE), f"Re: {latest.subject}"))
         else:
             text = chance.choice(FORGED) if kind < 0.015 else SPAM
             raws.append(f"From: {forged}\nSubject: {WORDS} {chance.getrandbits(48)}\n\n{text}".encode())
