@@ -52,9 +52,6 @@ class Placer:
             doubts = (remark("kept_long", phase=phase, present=self.present),)
         return Placed(statement, phase, doubts)
 
-    def _has_a_rival(self, order: FieldOrder) -> bool:
-        return self.filer.filing.has(order.slot) or any(one.slot == order.slot for one in self.filer.on_file)
-
     def _when(self, statement: Statement, start: Phase) -> tuple[When, tuple[Remark, ...]]:
         """What its headings and conditions say of its phase."""
         assert statement.clause
@@ -71,7 +68,7 @@ class Placer:
             return when, ()
         if self.filer.filing.has(first.slot):
             return when.then(context.former), ()
-        is_under = first.piece not in self.state.pieces or self._has_a_rival(first)
+        is_under = first.piece not in self.state.pieces or any(one.slot == first.slot for one in self.filer.on_file)
         doubt = remark("heading_in_doubt", heading=context.former.words, is_under=is_under)
         return when.then(context.former) if is_under else when, (doubt,)
 

@@ -41,14 +41,18 @@ def answered(work: Work, member: Member, subject: str, references: Sequence[str]
     if reply_keys.tokens_in(subject):
         copies, named = _WITH_KEY, [key.token for key in reply_keys.keys_in(work, subject) if key.scope == "press"]
     else:
-        copies, named = _WITH_ID, [one for one in references[-1:] if one.isascii()]
+        copies, named = _WITH_ID, _parent_in(references)
     return work.session.scalar(copies, {"member": member.id, "named": named}) if named else None
 
 
 def game_answered(references: Sequence[str]) -> Select[int]:
     """The id of the game whose letter of press the headers name last, for a reply that has lost its subject."""
-    named = [one for one in references[-1:] if one.isascii()]
-    return select(PressItem.game_id).join(PressCopy).where(PressCopy.message_id.in_(named))
+    return select(PressItem.game_id).join(PressCopy).where(PressCopy.message_id.in_(_parent_in(references)))
+
+
+def _parent_in(references: Sequence[str]) -> list[str]:
+    """The last of them, if it could be one of ours."""
+    return [one for one in references[-1:] if one.isascii()]
 
 
 def message_ids(game: LiveGame, item: PressItem, member: Member, most: int) -> list[tuple[int, str | None]]:

@@ -37,6 +37,11 @@ class Roster:
         playing = {member.address for member in self.audience}
         return [] if self._game.practice else [master for master in self.masters if master.address not in playing]
 
+    @property
+    def readers(self) -> list[Member]:
+        """All who get the reports. A master who takes part gets them only in that part."""
+        return [*self.audience, *self.impartial_masters]
+
     def master(self, address: str) -> Member:
         """Masters come from the configuration; each gets a row when the game first needs one."""
         found = (member for member in self.with_role("master") if member.address == address)

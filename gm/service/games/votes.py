@@ -59,7 +59,7 @@ def lapse(game: LiveGame) -> None:
         ]
         for one in earlier:
             if one not in game.row.proposals:
-                game.tell([*game.people.audience, *game.people.impartial_masters], told("news_proposal_lapsed", one))
+                game.tell(game.people.readers, told("news_proposal_lapsed", one))
     for seat in game.people.seats.values():
         if seat.vote and not proposal_of(game, seat.vote):
             seat.vote = None

@@ -33,7 +33,7 @@ def publish(game: LiveGame, number: int, result: Result | None, is_corrected: bo
     layout = layouts.layout_of(game, game.turn) if issue.has_map else None
     hindsight_of = _newly_visible(game, result.before if result else game.state)
     called = {standby: power for power, standby in standbys.called(game).items() if power in game.turn.awaited}
-    for member, key in keys_for(work, game.row, (*game.people.audience, *game.people.impartial_masters)).items():
+    for member, key in keys_for(work, game.row, game.people.readers).items():
         on_file = orders_on_file.orders(game, member.power) if member.power else ()
         news = (one for one in game.news.pop(member, ()) if one not in issue.notices)
         own = replace(issue, notices=(*issue.notices, *news), on_file=on_file, standby_for=called.get(member))

@@ -102,5 +102,5 @@ def start(game: LiveGame) -> None:
         deadlines.start_phase(game)
     for member in game.people.seats.values():
         member.first_phase = game.turn.phase
-    for member in (*game.people.audience, *game.people.impartial_masters):
+    for member in game.people.readers:
         notices.welcome(game, member)

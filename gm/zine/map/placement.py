@@ -1,6 +1,7 @@
 """Keeps things on the map out of each other's way."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
 from itertools import product
 from math import inf
 
@@ -37,17 +38,18 @@ class Placement:
 
     def reserve_short_borders(self) -> None:
         """A cross or a token could hide the whole of one."""
-        for at in (at for line in self._short_borders() for at in line.sampled(12)):
+        for at in (at for line in self._short_borders for at in line.sampled(12)):
             self._things.add(at, 3)
 
     def hidden_borders(self) -> Iterator[Curve]:
         """The part that lies under things, of each border that has too little left to be seen."""
-        for line in self._short_borders():
+        for line in self._short_borders:
             samples = line.sampled(4)
             under = [at for at in samples if not self.is_free(at, 2)]
             if len(under) > 1 and line.length - 4 * len(under) < SEEN:
                 yield Curve(samples[samples.index(under[0]) : samples.index(under[-1]) + 1])
 
+    @cached_property
     def _short_borders(self) -> list[Curve]:
         lines = (Curve(line) for lines in self.shapes.borders.values() for line in lines if len(line) < 30)
         return [line for line in lines if line.length < SHORT_BORDER]

@@ -160,7 +160,7 @@ def rejudge(request: Request, phase: Phase) -> None:
     request.correction = correction = corrections.begin(game, played)
     request.scope.phase = None
     request.shown.clear()
-    game.tell([*game.people.audience, *game.people.impartial_masters], remark("news_rejudged", phase=phase))
+    game.tell(game.people.readers, remark("news_rejudged", phase=phase))
     request.changes.defer(partial(adjudicate.rejudge, correction=correction), game)
     request.say("desk_rejudged", phase=phase, edits=correction.edits, later=later)
 

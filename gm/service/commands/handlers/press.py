@@ -63,7 +63,7 @@ def broadcast(request: Request, block: Block) -> None:
     people, writer = request.game.people, writer_of(request)
     _send(
         request,
-        [one for one in (*people.audience, *people.impartial_masters) if one is not writer],
+        [one for one in people.readers if one is not writer],
         "everyone",
         [],
         block,

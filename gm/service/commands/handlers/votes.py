@@ -45,7 +45,7 @@ def propose_draw(request: Request, text: str | None) -> None:
     if sum(one["by"] == request.power for one in game.row.proposals) >= MOST_PROPOSALS:
         raise Refusal("draw_enough_proposals", most=MOST_PROPOSALS)
     proposal = votes.propose(game, wanted, request.power)
-    game.tell([*game.people.audience, *game.people.impartial_masters], votes.told("news_proposal", proposal))
+    game.tell(game.people.readers, votes.told("news_proposal", proposal))
     request.answer.done.append(votes.told("draw_proposed", proposal))
 
 
