@@ -25,8 +25,7 @@ class NewText:
     within_quote: tuple[str, ...] = ()  # those set aside that stand between lines of our own, as if typed there
     # Others of those set aside that may be the writer's own words:
     marked_as_quoted: tuple[str, ...] = field(default=(), compare=False)  # by a ">" outside any client's quote
-    under_a_rule: tuple[str, ...] = field(default=(), compare=False)  # a bare "--"
-    in_a_footer: tuple[str, ...] = field(default=(), compare=False)  # a client's signature, or the foot of the quote
+    below_the_end: tuple[str, ...] = field(default=(), compare=False)  # in a signature, or at the foot of the quote
     inline: tuple[tuple[str, str], ...] = field(default=(), compare=False)  # see `with_lines_above`
 
 
@@ -58,7 +57,7 @@ class Message:
         )
         new: list[str] = []
         aside: list[str] = []
-        marked, under_a_rule, footer = list[str](), list[str](), list[str]()
+        marked, signed, footer = list[str](), list[str](), list[str]()
         for text in texts:
             by_the_writer, at_the_foot = beside_ours(text, sent)
             marked += by_the_writer
@@ -69,9 +68,7 @@ class Message:
                     signature = signature_lines(stretch, trust_markup)
                     for at, line in enumerate(stretch):
                         (aside if at in signature else new).append(line.text.rstrip())
-                    if signature:
-                        words, is_a_clients = under_the_dashes(stretch, trust_markup)
-                        (footer if is_a_clients else under_a_rule).extend(words)
+                    signed += under_the_dashes(stretch, trust_markup) if signature else ()
                 elif verdict is Verdict.ASIDE:
                     aside += [line.text.rstrip() for line in stretch]
         while new and not new[-1]:
@@ -83,8 +80,7 @@ class Message:
             sounds_away=automated.mentions_absence(self.subject, new),
             within_quote=tuple(line for text in texts for line in typed_into_ours(text)),
             marked_as_quoted=tuple(marked),
-            under_a_rule=tuple(under_a_rule),
-            in_a_footer=tuple(footer),
+            below_the_end=(*signed, *footer),
             inline=tuple(with_lines_above(texts[0])),
         )
 

@@ -45,16 +45,14 @@ def signature_lines(lines: list[Line], trust_markup: bool) -> set[int]:
     return found.union(range(_disclaimer(lines[:end]), len(lines)))
 
 
-def under_the_dashes(lines: list[Line], trust_markup: bool) -> tuple[list[str], bool]:
-    """The lines of a signature that could be the writer's words, and whether a mail program has marked them as one."""
+def under_the_dashes(lines: list[Line], trust_markup: bool) -> list[str]:
+    """The lines of a signature that could be the writer's words."""
     end = _delimiter(lines)
-    marked = (at for at, line in enumerate(lines[:end]) if line.role is Role.SIGNATURE and trust_markup)
-    start = next(marked, end)
-    if start == len(lines):
-        return [], False
+    if end == len(lines) and not (trust_markup and any(line.role is Role.SIGNATURE for line in lines)):
+        return []
     own = [line for at, line in enumerate(lines[: _disclaimer(lines)]) if at > end or line.role is Role.SIGNATURE]
     texts = [line.text.strip() for line in own if not (len(line.text) < 200 and _ADVERTISEMENT.fullmatch(line.text))]
-    return [text for text in texts if any(map(str.isalnum, text))], start < end or lines[end].text == "-- "
+    return [text for text in texts if any(map(str.isalnum, text))]
 
 
 def _delimiter(lines: list[Line]) -> int:

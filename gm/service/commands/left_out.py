@@ -29,15 +29,19 @@ def note_masked(request: Request, lines: list[str]) -> None:
 
 
 def _below_the_end(request: Request, text: NewText) -> list[str]:
-    """The lines there that may be a message. A bare rule begins a signature only above the writer's name or address."""
-    ruled, footer = (
-        [line[:LONGEST_ECHO] for line in part[:MOST_SHOWN]] for part in (text.under_a_rule, text.in_a_footer)
-    )
-    name = request.sender_name.replace(",", " ").lower().split()
-    if any(is_an_address(line) or not set(name).isdisjoint(line.lower().split()) for line in ruled):
-        ruled, footer = [], [*ruled, *footer]
-    said = [line for line in ruled if not (is_only_thanks([line]) or (line.istitle() and " " not in line.strip()))]
-    return said + [one for one in footer if is_a_sentence(one) or is_a_postscript(one) or is_order(request.rules, one)]
+    """The lines there that may be a message. A signature runs from the writer's name to the last address."""
+    lines = [line[:LONGEST_ECHO] for line in text.below_the_end[:MOST_SHOWN]]
+    name = set(request.sender_name.replace(",", " ").lower().split())
+    names = [at for at, line in enumerate(lines) if not name.isdisjoint(line.lower().split())][:1]
+    if lines and not names and lines[0].istitle() and lines[0].isalpha():
+        names = [0]
+    addresses = [at for at, line in enumerate(lines) if is_an_address(line)]
+    signature = range(min(names, default=0), max([*names, *addresses], default=-1) + 1)
+    return [
+        line
+        for at, line in enumerate(lines)
+        if _is_a_message(request, line) or not (at in signature or at in addresses or is_only_thanks([line]))
+    ]
 
 
 def _not_yet_told(request: Request, lines: list[str]) -> list[str]:
@@ -50,5 +54,11 @@ def _not_yet_told(request: Request, lines: list[str]) -> list[str]:
     return new
 
 
+def _is_a_message(request: Request, line: str) -> bool:
+    return is_a_sentence(line) or is_a_postscript(line) or is_order(request.rules, line)
+
+
 def _is_about_the_game(request: Request, line: str) -> bool:
-    return is_a_postscript(line) or speaks_of_the_game([line]) or names_a_province(request.rules, line)
+    """Unlike "Acme London", which only names a province."""
+    has_a_place = names_a_province(request.rules, line) and _is_a_message(request, line)
+    return has_a_place or is_a_postscript(line) or speaks_of_the_game([line])

@@ -25,7 +25,7 @@ every_client = pytest.mark.parametrize("client", CLIENTS)
 @every_client
 def test_an_untouched_quote_of_our_mail_leaves_only_the_new_lines(client):
     assert (text := new_text(client(ORDERS, OURS))) == NewText(ORDERS)
-    assert not (text.marked_as_quoted or text.under_a_rule or text.in_a_footer)
+    assert not (text.marked_as_quoted or text.below_the_end)
 
 
 @every_client

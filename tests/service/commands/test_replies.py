@@ -320,10 +320,13 @@ def test_words_that_look_like_a_signature_or_a_quote_are_not_dropped_in_silence(
         "Done.\n-- \nbut stay out": "but stay out",
         "Aye.\n-- \nAnn\nonly if you stay out until 1903": "only if you stay out until 1903",
         "Quite.\n--\nNo Deal Otherwise": "No Deal Otherwise",
+        "Right.\n-- \nAnn\nTake Sweden Now": "Take Sweden Now",
+        "True.\n--\nAnn\n020 7946 0000\nStab Him First": "Stab Him First",
+        "Perhaps.\n-- \nAnn\nAcme London": "Acme London",
         "My terms:\n> you stay out\nAgreed?": "you stay out",
         "So it is.\n\n> Germany told me so": "Germany told me so",
     }
-    for shape, (text, left_out) in zip(SHAPES * 3, lost.items(), strict=False):
+    for shape, (text, left_out) in zip(SHAPES * 4, lost.items(), strict=True):
         sent = reply(club, letter, text, shape)
         assert left_out not in sent.to("france", "press")[0].text
         assert f'"{left_out}"' in sent.to("england", "receipt").text and "NOT passed on" in sent.text
@@ -335,6 +338,7 @@ def test_words_that_look_like_a_signature_or_a_quote_are_not_dropped_in_silence(
     assert "do not print" in reply(club, letter, f"Well.\n{signatures[1]}").to("england").text, "but only once"
     for number, (shape, signature) in enumerate(zip(SHAPES, signatures, strict=True)):
         only(reply(club, letter, f"Answer {number}.\n{signature}", shape), "france")
+    only(reply(club, letter, "Once more.\n-- \nAnn\nAcme London"), "france")
     assert "NOT passed on" in club.say("italy", "Could I have more time, GM?\n--\nI am in hospital until May.")
 
 
