@@ -98,7 +98,8 @@ class Dispatcher:
             _refuse(request, command, refusal)
         else:
             if declared.changes:
-                request.record(command.line, phase, for_power=declared.who in ("player", "member"))
+                line = command.line or command.verb.upper()  # a bare reply has none
+                request.record(line, phase, for_power=declared.who in ("player", "member"))
 
     def _order_lines(self, entry: OrderLines) -> None:
         request = self.request

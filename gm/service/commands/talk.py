@@ -128,6 +128,7 @@ def _is_one_message(entries: Sequence[Entry]) -> bool:
 def _as_one_message(lines: Sequence[str]) -> tuple[list[Entry], list[str]]:
     """All of the lines down to any ENDPRESS or SIGNOFF, and the lines below a SIGNOFF."""
     verb, colour, words, rest, ignored = "reply", "", list[str](), list[str](), list[str]()
+    markers: list[str] = []  # as they were typed, for a refusal to quote
     for at, line in enumerate(lines):
         command = read_line(line)
         if command and not (command.verb == "endpress" or _is_a_marker(command, lines[at - 1] if at else "")):
@@ -137,14 +138,15 @@ def _as_one_message(lines: Sequence[str]) -> tuple[list[Entry], list[str]]:
             break
         if asks_for_grey(line) and is_only_thanks(words) and any(map(str.strip, lines[at + 1 :])):
             colour = "grey"
+            markers.append(line.strip())
         elif command and command.verb in REPLY_VERBS and command.block:
             verb, colour = command.verb, command.block.colour or colour
+            markers.append(command.line)
             words += filter(None, [command.block.first_words])
         else:
             words.append(line)
-    opening = verb.upper().replace("_", " ")
-    block = Block(opening, lines=tuple(words), is_closed=False, colour=colour)
-    return [Command(opening, verb, block=block), *read_script(rest)], list(filter(str.strip, ignored))
+    block = Block(verb.upper().replace("_", " "), lines=tuple(words), is_closed=False, colour=colour)
+    return [Command(" ".join(markers), verb, block=block), *read_script(rest)], list(filter(str.strip, ignored))
 
 
 def _doubt(request: Request, copy: PressCopy, block: Block, message: Message, text: NewText) -> Remark | None:
@@ -185,7 +187,7 @@ def as_letter(request: Request, section: Section, answer: Answer, text: NewText)
         request.say("talk_not_sent")
         return None
     lines = [line for one in section.entries for line in ("", one.line)[not getattr(one, "follows_gap", False) :]]
-    return None if is_only_thanks(lines) else Command("PRESS TO GM", "letter", block=Block("", lines=tuple(lines)))
+    return None if is_only_thanks(lines) else Command("", "letter", block=Block("", lines=tuple(lines)))
 
 
 def note_unheard_question(request: Request) -> None:

@@ -74,7 +74,9 @@ def test_a_reply_needs_the_readers_own_key_and_address(club):
 def test_what_is_not_passed_on_is_pointed_out(club):
     club.start()
     letter = press(club, "italy", "PRESS TO France", "Will you stay out of Piedmont?\nAnd what about the sea lanes?")[0]
-    assert "no new words" in only(reply(club, letter, ""), "france").text
+    assert "  * I found no new words" in only(reply(club, letter, ""), "france").text
+    for typed in "Grey", "GREY REPLY":
+        assert f'  * "{typed}"\n' in only(reply(club, letter, f"{typed}\nGuess who."), "france").text
     assert not reply(club, letter, "Look at what he writes", prefix="Fwd:").of("press")
 
     def within(text, letter):
