@@ -78,11 +78,11 @@ def _own_words(item: PressItem) -> str:
 
 
 def _facts(game: LiveGame, item: PressItem, reader: Member) -> dict[str, object]:
-    is_all_but = item.reach == "all_but"
+    is_all_but, knows_the_writer = item.reach == "all_but", reader.role == "master" or reader is item.member
     return facts_of(game) | {
         "member": reader,
         "writer": press_log.writer_shown(game, item, reader),
-        "onlooker": item.member if item.writer == PUBLIC and reader.role == "master" else None,
+        "onlooker": item.member if item.writer == PUBLIC and knows_the_writer else None,
         "signed": item.signed,
         "reach": item.reach,
         "to": [power for power in game.powers if power not in item.powers] if is_all_but else item.powers,

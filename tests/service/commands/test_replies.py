@@ -123,6 +123,7 @@ def test_each_message_may_be_white_or_grey(club):
         letter = press(club, "france", opening).to("italy")[0]
         assert "France" not in letter.subject + letter.text
     answer = only(reply(club, letter, "Who is this?"), "france")
+    assert "Re: Unsigned press to" in answer.subject, "its writer must not think that it went out signed"
     club.admin("SET press white")
     club.tick()
     assert "France" not in only(reply(club, answer, "A friend."), "italy").text
@@ -169,6 +170,7 @@ def test_a_letter_reaches_the_gm_who_answers_by_reply(club):
         assert all(line in letter.text for line in text.splitlines())
         answer = only(reply(club, letter, "Game on, I will look.", gmail), who)
         assert "From the GM" in answer.text and "Thank you" in only(reply(club, answer, "Thank you"), "boss").text
+    assert "Re: Press from a standby" in answer.subject
     assert not reply(club, letter, "Done.\nEXTEND 2 days").of("press")
     assert "already" in club.say("ann", "When might a seat fall free?")
 
