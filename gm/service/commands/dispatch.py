@@ -75,6 +75,7 @@ class Dispatcher:
 
     def _command(self, command: Command, below: Entry | None) -> None:
         request, declared = self.request, COMMANDS[command.verb]
+        request.read_at = command.read_at or request.work.now()
         if declared.follows_orders:
             self._file_orders()
         try:

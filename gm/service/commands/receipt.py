@@ -1,6 +1,7 @@
 """The answer to a request, in words and as a letter."""
 
 from collections.abc import Sequence
+from datetime import datetime
 from functools import partial
 
 from msgspec.structs import replace
@@ -92,10 +93,14 @@ def _key(request: Request, is_idle: bool) -> str | None:
     if not waiting and not caller.member and caller.key and caller.key.held:
         return caller.key.token  # a sign-up still waits under it
     if waiting or (member is None and (caller.is_master or not (caller.member or is_idle))):
-        held = [without_passwords(entry, caller.passwords) for entry in waiting]
+        held = [without_passwords(_dated(entry, request.work.now()), caller.passwords) for entry in waiting]
         held = [unconfirmed.written_by(caller.other_writer), *held] if held and caller.other_writer else held
         return reply_keys.issue(request.work, caller.address, member, "confirm", held or None)
     return reply_keys.key_for(request.work, member) if member else None
+
+
+def _dated(entry: Entry, now: datetime) -> Entry:
+    return replace(entry, read_at=entry.read_at or now) if isinstance(entry, Command) else entry
 
 
 def without_passwords(entry: Entry, secrets: Sequence[str]) -> Entry:

@@ -64,6 +64,7 @@ class Request:
     def __init__(self, work: Work, caller: Caller, arrived_at: datetime, is_preview: bool = False) -> None:
         self.work, self.caller, self.arrived_at = work, caller, arrived_at
         self.is_preview = is_preview  # all that it does will be undone
+        self.read_at = work.now()  # of the present command: "tomorrow" counts from it, however late CONFIRM comes
         self.answer, self.changes = Answer(), Changes()
         self.mail_id: str | None = None  # the Message-ID of the sender's mail
         self.sender_name = ""  # as its From gives it

@@ -5,6 +5,7 @@ needs a default. Names stay as they were typed, since the game and its board are
 """
 
 from collections.abc import Callable, Iterable, Iterator
+from datetime import datetime
 from typing import Any, TypeGuard, TypeVar, cast
 
 from msgspec import Struct
@@ -111,6 +112,7 @@ class Command(_Entry, frozen=True):
     is_well_formed: bool = True
     is_emphatic: bool = True  # written in a way that chat is not, so that a fault in it is an error
     block: Block | None = None
+    read_at: datetime | None = None  # of one that waits for CONFIRM: when the receipt showed what it would do
 
     @property
     def lines(self) -> tuple[str, ...]:

@@ -303,3 +303,14 @@ def test_a_correction_that_puts_a_power_out_ends_the_votes_and_not_the_game(club
     letters = club.mail("boss", "REJUDGE S1901M\nREMOVE Rom\nOWNER Rom France")
     assert "no longer counts" in letters.to("germany").text and club.status()["stage"] == "running"
     assert not club.look(lambda game: any(seat.vote for seat in game.people.seats.values()))
+
+
+def test_confirm_reads_a_time_as_the_receipt_did(club):
+    start(club)
+    meant = club.now + timedelta(days=3)
+    asked = club.mail("boss", "GAME demo\nSET DEADLINE in 3 days", "Sooner")[0]
+    away = club.mail("france", "SET ABSENCE 1 day", "Away")[0]
+    club.tick(days=2)
+    assert "That ended on" in reply(club, away, "CONFIRM").text
+    reply(club, asked, "CONFIRM")
+    assert abs(club.deadline - meant) < timedelta(minutes=5)

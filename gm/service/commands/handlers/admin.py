@@ -67,7 +67,7 @@ def set_deadline(request: Request, text: str) -> None:
             return
         deadlines.start_phase(game)
     else:
-        deadline = read_moment(text, now, game.house.clock, game.deadline.time() if game.deadline else None)
+        deadline = read_moment(text, request.read_at, game.house.clock, game.deadline.time() if game.deadline else None)
         if deadline is None:
             raise Refusal("desk_form", verb="set_deadline")
         if deadline <= now:

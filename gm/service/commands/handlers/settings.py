@@ -111,10 +111,12 @@ def set_absence(request: Request, text: str) -> None:
     if text.lower() in ("none", "cancel", "off", "no"):
         _cancel_absences(request, member)
         return
-    period = read_period(text, request.work.now(), game.house.clock)
+    period = read_period(text, request.read_at, game.house.clock)
     if period is None:
         raise Refusal("desk_form", verb="set_absence")
-    (since, until), year = period, game.turn.phase.year
+    since, until, year = max(period[0], request.work.now()), period[1], game.turn.phase.year
+    if until <= since:
+        raise Refusal("period_past", until=until.astimezone(game.house.clock))
     taken = sum((one.until - one.since for one in member.absences if one.year == year), timedelta())
     left = (game.house.absence or timedelta()) - taken
     if until - since > left and not request.caller.is_master:
