@@ -41,6 +41,7 @@ def test_rejudge_corrects_a_phase_without_opening_it(club):
         and "A TYR" in status["units"]["GERMANY"]
         and "F NAP" in status["units"]["ITALY"]
     )
+    assert "] Your correction of Spring 1901 moves" in letters.to("boss", "receipt")[0].subject
     report = letters.to("germany")
     assert (
         [one.kind for one in report] == ["report"] and "has corrected" in report.text and "reopened" not in letters.text
