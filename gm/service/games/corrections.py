@@ -13,7 +13,7 @@ from gm.model.orders import Order
 from gm.model.phases import MOVEMENT, Phase
 from gm.model.value import remark
 from gm.model.view import PUBLIC
-from gm.service.games import deadlines, history, orders_on_file, turns, unprinted
+from gm.service.games import deadlines, history, orders_on_file, turns, unprinted, votes
 from gm.service.games.live_game import LiveGame
 from gm.store.games import Article, Member, Plan, StandbySheet, Turn
 from gm.text.commands.entries import Command, Text
@@ -35,11 +35,11 @@ class Correction(NamedTuple):
 
 def begin(game: LiveGame, played: Turn) -> Correction:
     present, deadline = game.turn, game.row.deadline if game.row.stage == "running" else None
-    votes = {seat: seat.vote for seat in game.people.seats.values() if seat.vote and game.is_live}
+    cast = {seat: seat.vote for seat in game.people.seats.values() if seat.vote and game.is_live}
     press = unprinted.hold_back(game)
     survivors = deadlines.survivors(game)
     edits = turns.roll_back(game, played.phase) or []
-    return Correction(played, game.turn, present, deadline, votes, edits, press, survivors)
+    return Correction(played, game.turn, present, deadline, cast, edits, press, survivors)
 
 
 def carry_over(game: LiveGame, correction: Correction) -> None:
@@ -157,6 +157,7 @@ def _carry_votes(game: LiveGame, correction: Correction) -> None:
             seat.vote = vote
             _take_back(game, seat, "news_vote_dropped")
             game.tell([seat], remark("news_vote_kept"))
+    votes.restore(game, with_votes=has_same_survivors)  # the report repeats the proposals
 
 
 def _take_back(game: LiveGame, member: Member, code: str) -> None:

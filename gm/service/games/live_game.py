@@ -105,6 +105,11 @@ class LiveGame:
     def announce(self, news: Remark) -> None:
         self.tell(self.people.audience, news)
 
+    def announce_first(self, news: Remark) -> None:
+        """For the cause of the other news. A notice takes its subject from it."""
+        for member in self.people.audience:
+            self.news[member].insert(0, news)
+
 
 def load(work: Work, row: Game) -> LiveGame:
     """A unit of work has one `LiveGame` for each game, so that all who use it see the same."""

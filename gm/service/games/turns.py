@@ -15,6 +15,7 @@ from gm.zine.answers import effects_of_edit
 def open_turn(game: LiveGame, state: State, issue: int) -> None:
     """If a rollback undid a turn with this very position, what was sent for it stands again."""
     undone = history.last_playing(game, state.phase, undone=True)
+    judged = game.row.turn.phase if game.row.turn and not game.row.turn.undone else None
     game.row.turn = Turn(game_id=game.row.id, phase=state.phase, issue=issue, opened_at=game.work.now(), sheets={})
     _set_position(game, state, None)
     if undone and undone.positions[0].state == state:
@@ -22,7 +23,7 @@ def open_turn(game: LiveGame, state: State, issue: int) -> None:
             orders_on_file.sheet(game, power).orders = sheet.orders
         game.turn.reopened = True
     orders_on_file.follow_plans(game)
-    votes.lapse(game)
+    votes.lapse(game, judged)
 
 
 def edit(game: LiveGame, line: str) -> None:

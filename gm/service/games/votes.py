@@ -4,12 +4,13 @@ A vote is the power conceded to, DRAW for all survivors, or a draw that names wh
 """
 
 from collections.abc import Sequence
+from itertools import product
 
 from gm.model.phases import MOVEMENT, Phase
 from gm.model.value import Remark, remark
 from gm.service.games import deadlines, history, orders_on_file
 from gm.service.games.live_game import LiveGame
-from gm.store.games import Outcome, Proposal
+from gm.store.games import Lapsed, Member, Outcome, Proposal
 
 DRAW = "DRAW"
 VANISHED_AFTER = 2  # deadlines missed in a row, if the house rule sets no number
@@ -31,14 +32,26 @@ def proposal_of(game: LiveGame, vote: str | None) -> Proposal | None:
     return next((one for one in game.row.proposals if sharers and _sharers(game, one["draw"], known) == sharers), None)
 
 
+def cast(game: LiveGame, seat: Member, vote: str | None) -> None:
+    """It replaces one that has lapsed too, so a correction brings back only a player's last word."""
+    seat.vote, own = vote, str(seat.id)
+    game.row.lapsed = [
+        {**one, "votes": {voter: old for voter, old in one["votes"].items() if voter != own}} for one in game.row.lapsed
+    ]
+
+
 def propose(game: LiveGame, draw: str, power: str) -> Proposal:
-    """It stays open through the next movement phase, so that everyone has one whole deadline in which to vote."""
+    proposal = Proposal(draw=draw, until=str(_next_moves(game)), by=power)
+    game.row.proposals = [*game.row.proposals, proposal]
+    return proposal
+
+
+def _next_moves(game: LiveGame) -> Phase:
+    """A proposal stays open through that phase, so that everyone has one whole deadline in which to vote."""
     until = game.turn.phase.following(game.rules.year)
     while until.kind != MOVEMENT:
         until = until.following(game.rules.year)
-    proposal = Proposal(draw=draw, until=str(until), by=power)
-    game.row.proposals = [*game.row.proposals, proposal]
-    return proposal
+    return until
 
 
 def told(code: str, proposal: Proposal) -> Remark:
@@ -46,23 +59,45 @@ def told(code: str, proposal: Proposal) -> Remark:
     return remark(code, powers=named_in(proposal["draw"]), until=Phase.parse(proposal["until"]))
 
 
-def lapse(game: LiveGame) -> None:
-    """When a phase opens. A vote lasts as long as its proposal and, without one, for the phase that it was cast in."""
-    if game.row.proposals:
-        year, known = game.rules.year, deadlines.survivors(game)
-        earlier = game.row.proposals
-        game.row.proposals = [
-            one
-            for one in earlier
-            if game.turn.phase.position(year) <= Phase.parse(one["until"]).position(year)
-            and set(named_in(one["draw"])) <= set(known)
-        ]
-        for one in earlier:
-            if one not in game.row.proposals:
-                game.tell(game.people.readers, told("news_proposal_lapsed", one))
+def lapse(game: LiveGame, judged: Phase | None) -> None:
+    """When a phase opens. A vote lasts as long as its proposal and, without one, for the phase that it was cast in.
+
+    `judged` is the phase before it, unless this one is the first or is reopened.
+    """
+    ended = [one for one in game.row.proposals if not _is_open(game, one)]
+    for one in ended:
+        game.row.proposals = [other for other in game.row.proposals if other != one]
+        game.tell(game.people.readers, told("news_proposal_lapsed", one))
+    cast_by: dict[str, str] = {}
     for seat in game.people.seats.values():
         if seat.vote and not proposal_of(game, seat.vote):
-            seat.vote = None
+            cast_by[str(seat.id)], seat.vote = seat.vote, None
+    if judged and (ended or cast_by):
+        game.row.lapsed = [*game.row.lapsed, Lapsed(after=str(judged), proposals=ended, votes=cast_by)]
+
+
+def restore(game: LiveGame, with_votes: bool = True) -> list[Proposal]:
+    """After a correction: what lapsed in the phases undone is back, if it belongs to this one. Gives the proposals."""
+    phase, year, back = game.turn.phase, game.rules.year, list[Proposal]()
+    undone = [one for one in game.row.lapsed if Phase.parse(one["after"]).position(year) >= phase.position(year)]
+    game.row.lapsed = [one for one in game.row.lapsed if one not in undone]
+    for one in (proposal for lapsed in undone for proposal in lapsed["proposals"]):
+        is_later = Phase.parse(one["until"]).position(year) > _next_moves(game).position(year)
+        if _is_open(game, one) and not is_later and not proposal_of(game, one["draw"]):
+            game.row.proposals = [*game.row.proposals, one]
+            back.append(one)
+    for lapsed, seat in product(undone if with_votes else (), game.people.seats.values()):
+        vote = lapsed["votes"].get(str(seat.id))
+        if vote and (lapsed["after"] == str(phase) or proposal_of(game, vote)):
+            seat.vote = vote
+            game.tell([seat], remark("news_vote_back"))
+    return back
+
+
+def _is_open(game: LiveGame, proposal: Proposal) -> bool:
+    year, until = game.rules.year, Phase.parse(proposal["until"])
+    is_in_time = game.turn.phase.position(year) <= until.position(year)
+    return is_in_time and set(named_in(proposal["draw"])) <= set(deadlines.survivors(game))
 
 
 def has_vanished(game: LiveGame, power: str) -> bool:

@@ -26,6 +26,10 @@ def misses(club):
     return club.look(lambda game: [seat.misses for seat in game.people.seats.values()])
 
 
+def cast(club):
+    return club.look(lambda game: [seat.vote for seat in game.people.seats.values()])
+
+
 def test_rejudge_corrects_a_phase_without_opening_it(club):
     start(club)
     club.play(france="A Par - Pic", germany="A Mun - Tyr")
@@ -161,11 +165,28 @@ def test_only_those_whose_vote_a_correction_ends_are_told_so(club):
     assert "no longer counts" not in letters.text and club.look(lambda game: game.people.seats["FRANCE"].vote)
     letters = club.mail("boss", "ROLLBACK S1901M")
     assert {one.recipient for one in letters if "no longer counts" in words(one)} == {address("france")}
-    assert club.look(lambda game: [seat.vote for seat in game.people.seats.values()]) == [
-        None,
-        "DRAW:GERMANY,ITALY",
-        None,
-    ]
+    assert "] The GM has reopened" in letters.to("france")[0].subject
+    assert cast(club) == [None, "DRAW:GERMANY,ITALY", None]
+
+
+def test_a_correction_brings_back_the_votes_and_proposals_that_lapsed_since(club):
+    start(club, draws="named")
+    club.deliver("france", "PROPOSE DRAW FG\nDRAW FG")
+    club.mail("germany", "DRAW FG")
+    club.admin("PROCESS S1901M")
+    club.tick()
+    club.mail("italy", "CONCEDE France")
+    club.admin("PROCESS F1901M")
+    assert "has not passed" in club.tick().text and cast(club) == [None, None, None]
+    club.mail("germany", "NODRAW")
+    letters = club.mail("boss", "ROLLBACK F1901M")
+    assert cast(club) == ["DRAW:FRANCE,GERMANY", None, "FRANCE"] and "is proposed" in letters.to("germany").text
+    assert {one.recipient for one in letters if "counts again" in words(one)} == {address("france"), address("italy")}
+    club.admin("PROCESS F1901M")
+    club.admin("REJUDGE S1901M")
+    assert cast(club) == ["DRAW:FRANCE,GERMANY", None, "FRANCE"]
+    club.admin("PROCESS F1901M", "ROLLBACK S1901M")
+    assert cast(club) == ["DRAW:FRANCE,GERMANY", None, None], "Italy's vote was for a later phase"
 
 
 def test_the_called_standby_gets_the_seat_of_a_player_who_resigns_with_the_orders_sent_for_it(club):

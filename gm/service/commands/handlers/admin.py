@@ -12,7 +12,7 @@ from gm.service.commands.handlers.articles import add_article
 from gm.service.commands.handlers.settings import read_address
 from gm.service.commands.registry import ALWAYS, STARTED, command
 from gm.service.commands.request import Request, Scope, refusing
-from gm.service.games import corrections, deadlines, history, house_rules, turns
+from gm.service.games import corrections, deadlines, history, house_rules, turns, votes
 from gm.service.letters.reports import issue_of
 from gm.service.play import adjudicate, create, seats
 from gm.store.games import LIVE, UNFINISHED, AuditEntry, Member
@@ -144,7 +144,9 @@ def rollback(request: Request, phase: Phase) -> None:
     edits = turns.roll_back(game, phase)
     request.scope.phase = None
     if edits is not None:
-        game.announce(remark("news_rollback", phase=phase, edited=bool(edits)))
+        game.announce_first(remark("news_rollback", phase=phase, edited=bool(edits)))
+        for proposal in votes.restore(game):
+            game.tell(game.people.readers, votes.told("news_proposal", proposal))
     request.say("desk_already_open" if edits is None else "desk_rolled_back", phase=phase, edits=edits)
     if was_judged:
         request.say("desk_rollback_warning", phase=phase)

@@ -89,7 +89,7 @@ def _check_alive(request: Request) -> None:
 
 def _vote(request: Request, vote: str | None) -> None:
     _check_alive(request)
-    game, seat = request.game, request.seat
-    seat.vote = vote
+    game = request.game
+    votes.cast(game, request.seat, vote)
     votes.note_return(game, request.power)
     request.changes.defer(endings.count_votes, game)
