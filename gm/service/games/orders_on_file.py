@@ -22,6 +22,8 @@ from gm.text.filer import Unconfirmed
 from gm.text.orders import OrderReader, Reading, Verdict
 from gm.text.verdicts import Plans
 
+PLAN_NEWS = ("news_plan", "news_plan_refused")  # what `follow_plans` tells a seat
+
 _NOT_NEEDED = ("not_dislodged", "no_builds", "no_removals", "nothing_to_cancel")
 _FROM_THIS_YEAR = select(Plan).where(Plan.game_id == bindparam("game"), func.substr(Plan.phase, 2) >= bindparam("year"))
 _OF_A_POWER = _FROM_THIS_YEAR.where(Plan.power == bindparam("power"))

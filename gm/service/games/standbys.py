@@ -34,10 +34,11 @@ def sheet_of(game: LiveGame, standby: Member) -> StandbySheet | None:
 
 
 def stand_in(game: LiveGame, power: str, standby: Member) -> bool:
-    """File the standby's orders as the power's. False if there are none."""
+    """Put the standby's orders, those for later phases too, in place of the power's. False if there are none."""
     sheet = sheet_of(game, standby)
     if sheet is None or sheet.power != power:
         return False
     orders_on_file.sheet(game, power).orders = sheet.orders
+    orders_on_file.drop_plans(game, power)
     orders_on_file.keep(game, power, orders_on_file.reader(game, power).obey(sheet.later or ()).plans)
     return True

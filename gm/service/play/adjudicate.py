@@ -49,7 +49,7 @@ def rejudge(game: LiveGame, correction: Correction) -> None:
 def judge(game: LiveGame, correction: Correction | None = None) -> None:
     """Adjudicate the phase, and those after it that nobody is to wait for; then publish."""
     called = standbys.called(game)
-    _count_misses(game, _late(game, correction), called)
+    stood_in = _count_misses(game, _late(game, correction), called)
     issue, missed = game.turn.issue, game.turn.missed
     heard = set(game.turn.sheets)
     result = _play(game, issue)
@@ -60,7 +60,7 @@ def judge(game: LiveGame, correction: Correction | None = None) -> None:
         if correction:
             corrections.carry_over(game, correction)
         unprinted.release(game, issue + 2)
-        seats.call_standbys(game, missed, called)
+        seats.call_standbys(game, missed, called, stood_in)
         # Whoever blocked a proposal may now be out, or have vanished. But nobody has voted on a corrected position.
         outcome = None if correction else votes.outcome(game)
     if outcome:
@@ -113,20 +113,22 @@ def _late(game: LiveGame, correction: Correction | None) -> list[str]:
     return [power for power in late if power in game.people.seats]
 
 
-def _count_misses(game: LiveGame, missed: list[str], called: dict[str, Member]) -> None:
-    """A called standby's orders take the place of those that did not come."""
+def _count_misses(game: LiveGame, missed: list[str], called: dict[str, Member]) -> list[str]:
+    """A called standby's orders take the place of those that did not come. Gives the powers for which they do."""
     phase, year, unheard = game.turn.phase, game.rules.year, game.turn.unheard
-    game.turn.missed = missed
+    game.turn.missed, stood_in = missed, []
     for power, seat in game.people.seats.items():
         came_later = seat.first_phase is not None and seat.first_phase.position(year) > phase.position(year)
         if power in missed and power in called and standbys.stand_in(game, power, called[power]):
             seat.misses += 1
+            stood_in.append(power)
             game.announce(remark("news_standby_ordered", power=power, phase=phase))
         elif power in missed and not came_later:
             seat.misses += 1
             game.tell([seat], remark("news_you_missed", phase=phase, nmr=game.house.nmr))
         elif power in game.turn.awaited and power not in unheard:
             seat.misses = 0
+    return stood_in
 
 
 def _give_grace(game: LiveGame, late: list[str]) -> None:

@@ -71,7 +71,7 @@ def vacancies(game: LiveGame) -> list[str]:
     return [power for power in deadlines.survivors(game) if power not in game.people.seats]
 
 
-def call_standbys(game: LiveGame, missed: list[str], called: dict[str, Member]) -> None:
+def call_standbys(game: LiveGame, missed: list[str], called: dict[str, Member], stood_in: list[str]) -> None:
     """After an adjudication: replace who has missed too many deadlines, and warn who is one short, and a standby.
 
     A standby who was `called` for a power gets that one.
@@ -79,7 +79,9 @@ def call_standbys(game: LiveGame, missed: list[str], called: dict[str, Member]) 
     most, seats = game.house.misses, game.people.seats
     absent = [power for power in seats if power in missed and game.state.is_alive(power)]
     for power in sorted(absent, key=lambda power: power not in called):
-        if most is not None and seats[power].misses >= most and game.people.with_role("standby"):
+        if power in stood_in:
+            _hand_over(game, power, called[power])
+        elif most is not None and seats[power].misses >= most and game.people.with_role("standby"):
             vacate(game, power, "dropped", called.get(power))
         elif seats[power].misses == most:
             game.tell(game.people.masters, remark("news_no_standby", power=power, misses=most))
@@ -92,3 +94,12 @@ def call_standbys(game: LiveGame, missed: list[str], called: dict[str, Member]) 
         if power in game.turn.awaited:
             units = sorted(str(piece) for piece in game.view(PUBLIC).state.all_pieces if piece.power == power)
             game.tell([standby], remark("news_standby_may_order", power=power, units=units))
+
+
+def _hand_over(game: LiveGame, power: str, standby: Member) -> None:
+    """To a standby whose orders were used. What is kept for later phases is theirs, and so is the news of it."""
+    ahead, news = orders_on_file.plans(game, power), game.news[game.people.seats[power]]
+    game.news[standby] += [one for one in news if one.code in orders_on_file.PLAN_NEWS]
+    news[:] = [one for one in news if one.code not in orders_on_file.PLAN_NEWS]
+    vacate(game, power, "dropped", standby)
+    orders_on_file.keep(game, power, ahead)

@@ -124,6 +124,19 @@ def test_a_called_standbys_orders_are_used_if_the_player_misses_again(club):
     assert "were the standby's" in letters.to("germany").text and "Only a player" in club.say("bob", "A Nap H")
 
 
+@pytest.mark.parametrize("germany", ["A Mun H", "A Mun - Bur\nA Ruh S A Mun - Bur"], ids=["builds", "retreats first"])
+def test_a_standbys_builds_go_with_the_seat_and_are_not_shown_to_its_last_player(club, germany):
+    start(club)
+    club.deliver("ann", "JOIN demo")
+    club.admin("OWNER Bel France", "PLACE Italy A Bur")
+    club.play(germany="A Mun H", italy="A Rom H")
+    club.deliver("ann", "A Par - Gas\nBuilds: A Par")
+    letters = club.play(germany=germany, italy="A Rom H")
+    assert "no longer play" in letters.to("france").text and "BUILD" not in letters.to("france").text
+    club.admin("PROCESS F1901R")
+    assert club.orders("france") == ["BUILD A PAR"]
+
+
 def test_one_command_pauses_resumes_or_extends_every_game(club, tmp_path):
     games = [Club(club.app, name) for name in ("one", "two", "ill")]
     for game in games:
