@@ -34,7 +34,8 @@ def archive_all(work: Work, folder: Path) -> tuple[int, list[str]]:
         game = LiveGame(work, row)
         faults += (f"{row.name}: {fault}" for fault in archive(game, folder / row.name, is_one_of_many=True)[1])
         variants = [variant.title for variant in game.rules.variants]
-        entries.append(GameEntry(row.name, variants, game.turn.phase, row.stage == "over", row.victors))
+        phase = history.judged(game)[-1][1] if _ended_on_the_board(game) else game.turn.phase
+        entries.append(GameEntry(row.name, variants, phase, row.stage == "over", row.victors))
     write_index(work.words, work.config.zine, entries, standings(work), folder)
     return len(entries), faults
 
@@ -74,6 +75,11 @@ def _printed(game: LiveGame) -> list[tuple[int, Result, list[LayoutStep] | None]
             printed.append((called_in + 1, reduce(Result.followed_by, (result for _, result in played)), steps))
     start = printed[0][1].before if printed else game.state
     printed.insert(0, (0, Result(start, (), start), layouts.history_of(game, every[0])))
-    if not game.is_live and game.row.ending not in ("solo", "last_year"):
+    if not game.is_live and not _ended_on_the_board(game):
         printed.append((game.turn.issue + 1, Result(game.state, (), game.state), layouts.history_of(game, game.turn)))
     return printed
+
+
+def _ended_on_the_board(game: LiveGame) -> bool:
+    """So its last turn was opened but never played."""
+    return game.row.ending in ("solo", "last_year")

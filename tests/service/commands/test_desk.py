@@ -158,12 +158,15 @@ def test_one_archive_holds_all_the_games_and_the_standings(club, tmp_path):
     for name, listed in ("done", "yes"), ("live", "yes"), ("private", "no"):
         start(game := Club(club.app, name), scoring="draw-size", listed=listed)
         game.mail("france", f"SET NAME <b>{name.upper()} & Co")
-    Club(club.app, "done").admin("END GAME DRAW France, Italy")
+    Club(club.app, "done").admin(
+        "REMOVE Ruh", "OWNER Ber Italy", "SET last_year 1901", "PROCESS S1901M", "PROCESS F1901M"
+    )
     run, site = gm(tmp_path, "archive", "--all", str(tmp_path / "site")), tmp_path / "site"
     assert "Wrote 2 games" in run.stdout and "private is not listed" in run.stderr
     index = (site / "index.html").read_text()
     assert re.findall(r'<a href="(.*?)"', index) == ["live/index.html", "done/index.html"]
     assert "<td>&lt;b&gt;DONE &amp; Co</td><td>50</td>" in index and "LIVE" not in index and "@" not in index
+    assert "Fall 1901" in index, "not the year after its last"
     assert '"../index.html"' in (site / "live" / "index.html").read_text()
     assert "--all DIR" in gm(tmp_path, "archive", "done").stderr
 
