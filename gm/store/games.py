@@ -69,29 +69,14 @@ class Game(Base):
     paused_at: Mapped[datetime | None]
     paused_with_all: Mapped[bool] = mapped_column(default=False)  # by PAUSE ALL, so RESUME ALL starts it again
     fault: Mapped[str | None]
-    _voting: Mapped[list[Any]] = mapped_column("proposals", JSON, default=list)  # `proposals`, then `lapsed`
+    proposals: Mapped[list[Proposal]] = mapped_column(JSON, default=list)
+    lapsed: Mapped[list[Lapsed]] = mapped_column(JSON, default=list)
     is_declared: Mapped[bool] = mapped_column(default=False)  # its ending is the GM's decision
     ending: Mapped[Outcome | None] = mapped_column(String)
     victors: Mapped[list[str]] = mapped_column(JSON, default=list)
 
     members: Mapped[list["Member"]] = relationship(back_populates="game", order_by="Member.id")  # past and present
     turn: Mapped["Turn | None"] = relationship(primaryjoin="foreign(Game.turn_id) == Turn.id")
-
-    @property
-    def proposals(self) -> list[Proposal]:
-        return [one for one in self._voting if "after" not in one]
-
-    @proposals.setter
-    def proposals(self, proposals: list[Proposal]) -> None:
-        self._voting = [*proposals, *self.lapsed]
-
-    @property
-    def lapsed(self) -> list[Lapsed]:
-        return [one for one in self._voting if "after" in one]
-
-    @lapsed.setter
-    def lapsed(self, lapsed: list[Lapsed]) -> None:
-        self._voting = [*self.proposals, *(one for one in lapsed if one["proposals"] or one["votes"])]
 
 
 class Member(Base):
