@@ -24,6 +24,7 @@ class State(Value, frozen=True, dict=True, gc=True):
     winner: str | None = None
     slices: dict[str, Value] = {}  # what the variants keep, by class name
     unseen: tuple[str, ...] = ()  # only in a reader's view: provinces that may hold pieces which are not shown
+    owner_known: tuple[str, ...] = ()  # those of them that cannot have changed hands since they were in sight
 
     @cached_property
     def occupants(self) -> Mapping[str, list[Piece]]:

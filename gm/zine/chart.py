@@ -36,7 +36,7 @@ def chart(rules: Rules, view: View) -> list[Holding]:
 def uncertain(view: View) -> list[str]:
     """The centres that may have changed hands without the reader's knowing."""
     known = {event.province for event in view.events if isinstance(event, Captured)}
-    known.update(view.state.centres_of(view.reader))
+    known.update(view.state.centres_of(view.reader), view.state.owner_known)
     return sorted(view.state.board.centres.intersection(view.state.unseen) - known)
 
 

@@ -24,6 +24,14 @@ class Cloud(Value, frozen=True):
     def owner_known_to(self, reader: str) -> str:
         return self.told.get(reader, self.first_owner)
 
+    def has_hidden_a_count(self, now: Phase) -> bool:
+        return _next_count(now) > _next_count(self.since)
+
+
+def _next_count(phase: Phase) -> int:
+    """The year of the first Fall count that is still to come when the phase opens."""
+    return phase.year + (phase.season == "W")
+
 
 class Fallout(Value, frozen=True):
     clouds: dict[str, Cloud] = {}  # one stays for its full time, even if the land under it is destroyed

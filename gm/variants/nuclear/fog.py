@@ -92,6 +92,7 @@ def _seen(state: State, reader: str, secret: Set[str]) -> State:
         dislodged=tuple(groups),
         centres={centre: owner for centre, owner in sorted(owners.items()) if owner},
         unseen=tuple(sorted(dark)),
+        owner_known=tuple(name for name in sorted(dark) if not clouds(state)[name].has_hidden_a_count(state.phase)),
     )
     state = state.but(next_id=max((max(piece.id, piece.family) for piece in state.all_pieces), default=0) + 1)
     return with_own_sightings(state, reader).with_slice(Arsenal(tuple(sorted(stock)))).with_slice(Fallout(covered))
