@@ -31,7 +31,8 @@ def open_duties(rules: Rules, state: State, power: str, orders: Sequence[Order] 
         ordered = {order.piece.id for order in orders if isinstance(order, PieceOrder)}
         for group in state.dislodged:
             if group.piece.power == power and group.piece.id not in ordered:
-                yield Duty("retreat", group.piece, choices=group.retreats)
+                safest_first = sorted(group.retreats, key=lambda to: to.partition("/")[0] in state.unseen)
+                yield Duty("retreat", group.piece, choices=tuple(safest_first))
     elif state.phase.kind == ADJUSTMENTS:
         yield from _in_winter(rules, state, power, orders)
     for variant in rules.variants:

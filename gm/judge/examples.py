@@ -25,13 +25,15 @@ def standard_examples(rules: Rules, state: State, power: str, is_ahead: bool) ->
     elif state.phase.kind == RETREATS:
         dislodged = [group for group in state.dislodged if group.piece.power == power]
         retreats = [Retreat(group.piece, *to.split("/")) for group in dislodged for to in group.retreats]
+        retreats.sort(key=lambda retreat: retreat.to in state.unseen)
         in_case = (Retreat(move.piece, move.to, move.coast) for move in likely_moves(state, units))
         yield Candidates("retreat", in_case if is_ahead else retreats, "retreat")
         yield Candidates("disband", (Disband(group.piece) for group in dislodged), "retreat")
     elif state.phase.kind == ADJUSTMENTS:
         sites = sorted(build_sites(rules, state, power), key=lambda site: site in state.occupants)
         fleets = (Build(site, "F", coast.name) for site in sites for coast in state.board.coasts[site])
-        yield Candidates("build", (Build(site, "A") for site in sites), "build")
+        inland_first = sorted(sites, key=lambda site: (site in state.occupants, bool(state.board.coasts[site])))
+        yield Candidates("build", (Build(site, "A") for site in inland_first), "build")
         yield Candidates("build", fleets, "build")
         yield Candidates("waive", [] if is_ahead else [Waive()], "build")
         yield Candidates("remove", map(Remove, farthest_first(state, power)), "remove")

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from gm.judge.filing import Filing
 from gm.model.orders import Extra, Order
 from gm.model.phases import RETREATS
-from gm.model.pieces import Piece, location
+from gm.model.pieces import NEUTRAL, Piece, location
 from gm.model.value import Refusal, Remark
 
 
@@ -85,6 +85,8 @@ class Resolver:
 
     def own_senior(self, province: str) -> Piece:
         there = self.state.occupants.get(province)
+        if there and there[0].power == NEUTRAL != self.power:
+            raise Refusal("no_unit", power=self.power, province=province, neutral=there[0])
         if not there or there[0].power != self.power:
             raise Refusal("no_unit", power=self.power, province=province)
         return there[0]

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from gm.judge.examples import standard_examples
 from gm.judge.rules import Rules
 from gm.model.examples import Candidates
-from gm.model.orders import Order
+from gm.model.orders import Construction, Order
 from gm.model.phases import Phase
 from gm.model.state import State
 from gm.model.value import Remark, remark
@@ -38,13 +38,21 @@ def legal_examples(rules: Rules, state: State, power: str, phase: Phase) -> Iter
     then = state.but(phase=phase) if is_ahead else state
     sources: dict[str, Iterable[Candidates]] = {"": standard_examples(rules, then, power, is_ahead)}
     sources |= {variant.name: variant.examples(then, power) for variant in rules.variants}
+    shown: list[Order] = []
     for variant, offered in sources.items():
         for topic, candidates, duty in offered:
-            for candidate in islice(candidates, TRIED):
+            for candidate in sorted(islice(candidates, TRIED), key=lambda one: _builds_beside(one, shown)):
                 order, partner = candidate if isinstance(candidate, tuple) else (candidate, None)
                 if line := _accepted(rules, state, power, phase, order, partner):
+                    shown.append(order)
                     yield Example(line, topic, duty, variant, is_ahead, order, partner)
                     break
+
+
+def _builds_beside(candidate: object, shown: list[Order]) -> int:
+    """A centre makes one thing a Winter, so examples that are to be sent together must name different ones."""
+    centre = candidate.province if isinstance(candidate, Construction) else None
+    return sum(isinstance(order, Construction) and order.province == centre for order in shown)
 
 
 def _accepted(rules: Rules, state: State, power: str, phase: Phase, order: Order, partner: Order | None) -> str:

@@ -47,7 +47,9 @@ def _lines_of(block: str, form: list[str]) -> Iterator[Line]:
     for row in (row for row in rows if not _RULE.fullmatch(row)):
         words, indent = row.strip(), len(row) - len(row.lstrip())
         is_wrapped = not _is_an_order(words, lines[-1]) if lines and indent > margin else was_full and not indent
-        if is_wrapped:
+        if is_wrapped and lines[-1].style == "typed" and words[0].islower() and lines[-1].text[:2].isupper():
+            lines[-1] = Line("line", lines[-1].text, words)  # an example too long to have its meaning beside it
+        elif is_wrapped:
             lines[-1] = lines[-1]._replace(text=f"{lines[-1].text} {words}".strip())
         else:
             lines.append(_line(words, indent))

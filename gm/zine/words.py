@@ -79,7 +79,7 @@ class _Templates:
     def __init__(self, folder: Path | None, definition: BoardDefinition) -> None:
         self.loader = TemplateLoader(folder)
         self.environment = self.loader.environment(definition)
-        self.environment.filters.update(say=self.say, ordered_in=self.ordered_in)
+        self.environment.filters.update(say=self.say, ordered_in=self.ordered_in, of_variant=self.of_variant)
         self._found: dict[str, Callable[..., str]] = {}
 
     def render(self, template: str, context: dict[str, Any]) -> str:
@@ -106,6 +106,9 @@ class _Templates:
             if macro in self.loader.macros(name):
                 return self._macro(name, macro)(*arguments)
         return ""
+
+    def of_variant(self, name: str, macro: str, *arguments: Any) -> str:
+        return prose(self.call(f"variants/{name}.j2", macro, arguments))
 
     def check(self) -> list[str]:
         folder, faults = self.loader.folder, []

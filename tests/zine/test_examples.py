@@ -42,6 +42,8 @@ def test_every_power_is_welcomed_with_an_order_for_each_variant(board):
 
 
 def test_a_report_opens_with_what_failed_and_puts_the_reader_first():
+    silent = opening(BURGUNDY, ROUT.partition(" | ")[0], reader="GERMANY")
+    assert "I had no moves from you." in silent and "of your orders failed" not in silent
     text = opening(BURGUNDY, ROUT, reader="GERMANY")
     assert "Two of your orders failed." in text
     assert "A BUR H dislodged by A PAR A RUH S A BUR - BEL the unit that it names did not do that" in text
@@ -84,6 +86,19 @@ def test_a_missile_is_prompted_with_a_whole_order():
     assert "VOTE DISARM YES 1 offers to give up one nuke VOTE DISARM NO" in called
 
 
+def test_the_examples_of_builds_can_be_sent_together():
+    case = {"variants": ["nuclear"], "centres": {"FRANCE": ["PAR", "BRE", "MAR", "SPA"]}, "phase": "F1901M"}
+    text = opening("France: A BUR", "", reader="FRANCE", **case)
+    assert re.findall(r"BUILD \w+ (\w+)", text)[:3] == ["PAR", "BRE", "MAR"]
+
+
+def test_an_order_to_a_rebel_is_refused_with_the_reason():
+    rules = rules_for(["shellshock"])
+    state = start(rules).with_new("NEUTRAL", "A", "GAS")
+    (verdict,) = read_orders(rules, state, "FRANCE", ["Gas - Spa"]).verdicts
+    assert "A GAS is an armed neutral, as a unit is once it has rebelled" in flat(WORDS.say(verdict.errors[0]))
+
+
 def test_removing_a_potential_warns_that_its_family_goes():
     rules = rules_for(["heisenberg"])
     state = start(rules)
@@ -124,7 +139,7 @@ def test_builds_left_unused_are_in_the_readers_own_news():
         (
             ["France: FIRE SCUD MAR AT BRE"],
             {},
-            ["SCUD PAR PROTECTS PAR", "FIRE SCUD PAR AT BRE", "RECALL SCUD BRE TO MAR"],
+            ["SCUD PAR PROTECTS BRE", "FIRE SCUD PAR AT BRE", "RECALL SCUD BRE TO MAR"],
         ),
         (["France: CALL DISARMAMENT, VOTE DISARM YES 1"], {"phase": "F1901M"}, ["DISBAND SCUD MAR", "DISARM NUKE PAR"]),
         (

@@ -45,7 +45,8 @@ def _with_the_moves(state: State, power: str) -> Iterator[Candidates]:
         for move in likely_moves(state, [one for one in actual_units(state, power) if one.province == missile.province])
     )
     yield Candidates("nuclear_fire", (Fire(NUKE, silo, to) for to in targets for silo in nukes), "missiles")
-    yield Candidates("nuclear_protect", (Protect(base, (base,)) for base in scuds))
+    wards = ((base, ward) for base in scuds for ward in (*sorted(board.neighbours[base] & set(centres)), base))
+    yield Candidates("nuclear_protect", (Protect(base, (ward,)) for base, ward in wards))
     yield Candidates(
         "nuclear_hover", (Fire(SCUD, base, to) for base in scuds for to in centres if to != base), "missiles"
     )

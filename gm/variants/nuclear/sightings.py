@@ -50,5 +50,10 @@ def _with(turn: Turn, provinces: dict[str, dict[str, CloudSighting]]) -> Turn:
 
 
 def with_own_sightings(state: State, reader: str) -> State:
-    known = state.slice(CloudSightings).known_to(reader)
-    return state.with_slice(CloudSightings({name: {reader: known[name]} for name in state.unseen if name in known}))
+    """Without the reader's own pieces and missiles, of which it always knows better."""
+    known = {
+        province: {reader: sighting.but(things=tuple(thing for thing in sighting.things if thing[0] != reader))}
+        for province, sighting in state.slice(CloudSightings).known_to(reader).items()
+        if province in state.unseen
+    }
+    return state.with_slice(CloudSightings(known))

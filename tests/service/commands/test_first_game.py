@@ -142,7 +142,9 @@ def test_the_subject_counts_every_line_that_needs_attention(club):
 
 
 def test_a_two_season_game_asks_for_its_quakes(club):
-    (welcome,) = start_for_two(club, "seismic", two_season="yes").to("france")
+    (welcome,) = start_for_two(club, "seismic", two_season="yes", **{"seismic.placement": "random"}).to("france")
+    assert "a fleet whose coast is divided gets one by lot" in words(welcome)
+    assert re.search(r"CONNECT</b>\S*\s*parts", welcome.html)
     assert "Retreats, quakes and builds have no deadline of their own" in words(welcome)
     assert "You have sent no retreats or quakes" in club.say("france", "A Par - Bur")
     quake = next(example for example in examples_in(welcome.text) if "SEPARATE" in example)
@@ -150,6 +152,7 @@ def test_a_two_season_game_asks_for_its_quakes(club):
     (report,) = club.pass_deadline().to("france")
     assert "With the moves, send your retreats, builds and quakes." in words(report)
     assert "THE SEISMOGRAPH" in report.text
+    assert "For Spring 1901 quakes, these were filed from what you sent ahead" in words(report)
 
 
 @pytest.mark.parametrize("phase", ["F1902M", "W1902A"])
@@ -158,9 +161,9 @@ def test_a_call_for_disarmament_says_how_to_vote(club, phase):
     club.start(case={"variants": ["nuclear"], "phase": phase, "units": {"AUSTRIA": ["A BUD"]}, "missiles": armed})
     (notice,) = club.mail("france", "CALL DISARMAMENT").to("austria")
     assert "check" not in press_button(club, notice).subject
-    for vote in re.search(r"orders: (VOTE .*) offers .* and (VOTE .*) refuses", words(notice)).groups():
-        (receipt,) = club.mail("austria", vote)
-        assert "check" not in receipt.subject and vote.partition(" (")[0] in receipt.text
+    (vote,) = (line for line in notice.text.splitlines() if "VOTE" in line)
+    (receipt,) = club.mail("austria", vote)
+    assert "check" not in receipt.subject and "VOTE DISARM YES 1" in receipt.text
 
 
 def test_the_game_is_named_outside_the_brackets(club):
@@ -206,8 +209,8 @@ COPIED = """\
   A PAR S A MAR - BUR  adds its strength to that move; order A MAR - BUR
                        too
 F BRE H / LS GAS\N{EN SPACE}holds, and strikes Gascony
-  BUILD A BRE (Winter 1901)
-                            builds an army in Brest, if it comes to that
+  BUILD A PAR (Winter 1901)
+                            builds an army in Paris, if it comes to that
 """
 
 
@@ -215,7 +218,7 @@ def test_examples_can_be_copied_with_the_words_beside_them(club):
     (welcome,) = club.start("lightning").to("france")
     assert all(row in welcome.text for row in COPIED.splitlines()[:3])
     (receipt,) = club.mail("france", COPIED, In_Reply_To=welcome.message_id).to("france")
-    assert "check" not in receipt.subject and "NOT USED" not in receipt.text and "BUILD A BRE" in receipt.text
+    assert "check" not in receipt.subject and "NOT USED" not in receipt.text and "BUILD A PAR" in receipt.text
     assert club.orders("france") == ["A MAR - BUR", "A PAR S A MAR - BUR", "F BRE H / LS GAS"]
 
 

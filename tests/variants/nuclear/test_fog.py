@@ -40,6 +40,7 @@ def test_a_unit_learns_where_its_dislodger_came_from_and_never_who_helped():
     report = told(AMBUSH, "FRANCE")
     assert "dislodged by A MUN" in report
     assert "may go to BEL, GAS, MAR, PAR, PIC or RUH" in report
+    assert "RUH is under the cloud and may not be free" in report
     assert "A RUH" not in report
     assert " v " not in report
 

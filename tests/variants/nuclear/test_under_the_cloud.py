@@ -20,15 +20,17 @@ def steps(body):
 
 def test_what_was_in_sight_as_the_cloud_fell_is_remembered():
     report = told(BLAST + "\nThen next: F1901M\nGermany orders: A Kie - Mun", PUBLIC)
-    assert "After the Spring 1901 moves: German A KIE; German NUKE KIE;" in report
+    assert "After the Spring 1901 moves: German A KIE, NUKE KIE;" in report
     assert "nothing in BAL, MUN, PRU or SIL." in report
+    left = told(BLAST + "\nThen next: F1901M\nGermany orders: A Kie - Mun", "GERMANY")
+    assert "nothing foreign in KIE." in left
 
 
 def test_a_power_remembers_what_drove_it_out_and_nobody_else_does():
     body = BLAST + "\nThen next: F1901M\nFrance orders: A Bur - Mun\nThen next: F1901R"
     body += "\nIn S1902M:\nFrance orders: A Ruh - Kie; A Mun S A Ruh - Kie"
     assert "After the Spring 1902 moves: French A KIE;" in told(body, "GERMANY")
-    assert "After the Spring 1901 moves: German A KIE; German NUKE KIE;" in told(body, "ITALY")
+    assert "After the Spring 1901 moves: German A KIE, NUKE KIE;" in told(body, "ITALY")
 
 
 def test_a_cause_that_is_withheld_is_said_to_be():
@@ -98,4 +100,4 @@ def test_what_is_remembered_does_not_say_where_in_the_dark_a_scud_hovers():
     France orders: Nuke Par - Den
     Germany orders: Fire scud Kie at {}"""
     assert told(body.format("Mun"), "ITALY") == told(body.format("Ruh"), "ITALY")
-    assert "German SCUD KIE over the cloud" in told(body.format("Mun"), "ITALY")
+    assert "German A KIE, SCUD KIE over the cloud" in told(body.format("Mun"), "ITALY")
