@@ -268,6 +268,6 @@ def test_a_move_sent_between_the_moves_is_told_how_to_go_ahead(club):
     club.start("seismic")
     club.play(france="A Par - Bur")
     answer = club.say("france", "A Bur - Bel\nHELP place\nHELP placement")
-    assert 'put "Fall 1901" on a line above them' in answer
+    assert 'put "Fall 1901" on a line above it' in answer
     assert answer.count("PLACING A FLEET") == 1 and "PLACE BRE: ENG keeps" in answer
     assert "KEPT FOR F1901M" in club.say("france", "Fall 1901\nA Bur - Bel")
