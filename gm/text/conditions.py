@@ -76,7 +76,7 @@ class Conditions:
         if fact.kind in COUNTS:
             return "", ""
         if fact.kind in ("succeeds", "fails"):
-            origin, to = leading_province(self.names, fact.place)
+            origin, to = leading_province(self.names, fact.place, is_a_question=False)
             return origin, to and self.names.province(to)
         province = self.names.province(" ".join(fact.place.words))
         if fact.power is None:

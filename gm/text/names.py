@@ -31,7 +31,7 @@ class Names:
         self._passable = {
             word: codes for word, codes in self.one_word_spellings.items() if codes[0] not in definition.impassable
         }
-        self.powers = tuple(definition.powers)
+        self.codes, self.powers = definition.provinces.keys(), tuple(definition.powers)
         self.power_words = _power_words(definition)
         self.power_phrases = {  # the names of several words, word by word
             words: name

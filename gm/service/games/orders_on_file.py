@@ -42,7 +42,7 @@ class OnFile:
     vote: str | None
     plans: dict[str, list[str]]
     riders: Sequence[Phase]  # in a two-season game, the phases that are due with these moves and have no orders yet
-    plans_by_mail: dict[str, list[list[str]]]
+    plans_by_mail: dict[Phase, list[list[str]]]
 
     @property
     def needs_riders(self) -> bool:
@@ -51,7 +51,7 @@ class OnFile:
 
 def summary(game: LiveGame, power: str) -> OnFile:
     state, filed, own = game.view(power).state, orders(game, power), game.turn.sheets.get(power)
-    ahead = {str(phase): [lines_of([mail]) for mail in mails] for phase, mails in plans(game, power).items()}
+    ahead = {phase: [lines_of([mail]) for mail in mails] for phase, mails in plans(game, power).items()}
     return OnFile(
         power,
         state.phase,
@@ -60,8 +60,8 @@ def summary(game: LiveGame, power: str) -> OnFile:
         _warnings(game, power, filed),
         own.readiness if own else None,
         seat.vote if (seat := game.people.seats.get(power)) else None,
-        {phase: [line for mail in mails for line in mail] for phase, mails in ahead.items()},
-        [phase for phase in riders(game) if str(phase) not in ahead],
+        {str(phase): [line for mail in mails for line in mail] for phase, mails in ahead.items()},
+        [phase for phase in riders(game) if phase not in ahead],
         ahead,
     )
 

@@ -49,9 +49,14 @@ def _by_initial(names: Names, letter: str) -> str:
     return fits[0]
 
 
-def leading_province(names: Names, name: ProvinceName) -> tuple[str, str]:
-    """The province that the words begin with, and the words after it."""
+def leading_province(names: Names, name: ProvinceName, is_a_question: bool = True) -> tuple[str, str]:
+    """The province that the words begin with, and the words after it.
+
+    The answer to a question names its province and changes nothing, so there "Tyr" can be taken for the code TYR.
+    """
     for length in range(min(len(name.words), LONGEST_NAME), 1, -1):
         with suppress(Refusal):
             return names.province(" ".join(name.words[:length])), " ".join(name.words[length:])
-    return names.province(name.words[0]), " ".join(name.words[1:])
+    first = name.words[0]
+    code = first.upper() if is_a_question and first.upper() in names.codes else names.province(first)
+    return code, " ".join(name.words[1:])

@@ -14,6 +14,7 @@ def test_moves_lists_orders_and_files_none(club):
     assert "  F BRE - MAO\n" in letter.text and "Germany can order" in letter.text and "Nothing there" in letter.text
     assert "check" not in letter.subject and not club.orders("france")
     assert "Did you mean" in club.say("france", "MOVES Parsi")
+    assert "ORDERS IN TYROLIA" in club.say("france", "MOVES Tyr")
     assert "has no quakes" in club.say("france", "QUAKES Bre")
 
 

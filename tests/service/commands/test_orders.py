@@ -67,7 +67,7 @@ def test_a_mail_counts_by_when_it_arrived(club):
 def test_orders_for_a_later_phase_are_filed_when_it_opens(club):
     club.start()
     club.mail("france", "A Par - Bur\nPHASE F1901M\nA Bur - Bel\nF Bre - Mao\nA Pic H")
-    assert "KEPT FOR F1901M" in club.say("france", "PHASE Fall 1901\nF Bre - Eng")
+    assert "KEPT FOR F1901M (FALL 1901 MOVES)" in club.say("france", "PHASE Fall 1901\nF Bre - Eng")
     assert club.orders("france") == ["A PAR - BUR"]
     assert '"A Pic H", which you sent ahead, is refused' in club.pass_deadline().to("france").text
     assert club.orders("france") == ["A BUR - BEL", "F BRE - ENG"]

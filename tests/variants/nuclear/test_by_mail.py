@@ -52,7 +52,8 @@ def test_a_game_through_a_blast_and_its_fallout(install, mix):
 def test_the_rules_can_be_had_by_mail(install):
     club = Club(install(UNHURRIED))
     club.start("nuclear")
-    assert "A hit destroys every unit" in club.say("france", "RULES nuclear")
+    page = club.say("france", "RULES nuclear")
+    assert "A hit destroys every unit" in page and "```" not in page
     assert "A rebel leaves its missiles behind" in club.say("france", "RULES mixes")
 
 

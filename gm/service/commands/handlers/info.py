@@ -1,5 +1,6 @@
 """Commands that only ask."""
 
+import re
 from dataclasses import replace
 from functools import partial
 
@@ -26,6 +27,7 @@ from gm.zine import primer
 from gm.zine.legal_examples import Example
 
 LISTED = 50  # games in the answer to LIST
+_FENCE = re.compile(r"^```.*\n", re.MULTILINE)  # round an example in a rules page
 
 public_question = partial(command, who="anyone", proof="none", changes=False, follows_orders=False)
 question = partial(command, changes=False)
@@ -65,7 +67,7 @@ def rules(request: Request, variant: str | None) -> None:
         return
     if variant:
         with refusing():
-            request.answer.pages.append(variants.rules_page(variant))
+            request.answer.pages.append(_FENCE.sub("", variants.rules_page(variant)))
         return
     played = request.game.rules if request.scope.game else None
     request.show(
