@@ -1,7 +1,8 @@
 """Judges orders that a reader imagines for any power, on what that reader can see."""
 
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Hashable, Sequence
+from itertools import takewhile
 
 from msgspec.structs import replace
 
@@ -11,8 +12,9 @@ from gm.judge.view import view_of
 from gm.model.events import Dislodged, Event, Lost, Ordered, Silent
 from gm.model.orders import Order, PieceOrder
 from gm.model.phases import MOVEMENT, Phase
+from gm.model.value import Remark, remark
 from gm.model.view import View
-from gm.text.commands.entries import Command
+from gm.text.commands.entries import Command, OrderLines
 from gm.text.commands.script import read_script
 from gm.text.conditions import LastMoves
 from gm.text.context import Context
@@ -47,14 +49,16 @@ def what_if(
     """
     # The game's own seed would reveal its random draws.
     rules = Rules(map(type, rules.variants), rules.options, board=rules.board)
-    book, state, faulty = OrderBook(rules), view.state, list[Verdict]()
+    book, state, entries = OrderBook(rules), view.state, read_script(lines)
+    verdicts = [Verdict(one.line, errors=(remark("query_try_command"),)) for one in entries if isinstance(one, Command)]
+    orders = [one for one in entries if not isinstance(one, Command)]
     book.orders = {view.reader: tuple(on_file)} if on_file else {}
     book.plans[view.reader] = {phase: list(mails) for phase, mails in (plans or {}).items()}
-    for power, statements in _by_power(rules, view, lines, last_moves).items():
+    for power, statements in _by_power(rules, view, orders, last_moves).items():
         reader = OrderReader(rules, state, power, book.orders.get(power, ()), last_moves, book.plans[power])
         reading = reader.file(statements)
         book.put(power, reading)
-        faulty += (verdict for verdict in reading.verdicts if verdict.errors or verdict.chat)
+        verdicts += reading.verdicts
     result = book.judge(state)
     while (
         not result.state.winner
@@ -65,7 +69,21 @@ def what_if(
     outcome = view_of(rules, result, view.reader)
     page = Page(words, rules, outcome.but(events=_worth_telling(outcome.events)))
     drawn, is_changed = draw(page.view), bool(changes_in(rules, outcome))
-    return page.as_text("queries/try.txt", faulty=faulty, on_file=bool(on_file), drawn=drawn, changed=is_changed)
+    return page.as_text(
+        "queries/try.txt",
+        faulty=[one for one in verdicts if one.errors or one.chat],
+        noted={one.line: notes for one in verdicts if (notes := _notes_on(rules, one, result.state.phase))},
+        on_file=bool(on_file),
+        drawn=drawn,
+        changed=is_changed,
+    )
+
+
+def _notes_on(rules: Rules, verdict: Verdict, end: Phase) -> tuple[Remark, ...]:
+    """`end` is the first phase that the trial has not played."""
+    if verdict.kept_for and verdict.kept_for.position(rules.year) >= end.position(rules.year):
+        return (remark("query_try_too_far", phase=verdict.kept_for),)
+    return () if verdict.chat else verdict.notes
 
 
 def phase_of_changes(rules: Rules, outcome: View) -> Phase | None:
@@ -74,24 +92,45 @@ def phase_of_changes(rules: Rules, outcome: View) -> Phase | None:
     return next((one.phase for one in changing), None)
 
 
-def _by_power(rules: Rules, view: View, lines: Sequence[str], last_moves: LastMoves) -> dict[str, list[Statement]]:
-    """Gives each order to a power that can give it: preferably the one that its heading names, then the reader."""
-    entries = [entry for entry in read_script(lines) if not isinstance(entry, Command)]
+def _by_power(
+    rules: Rules, view: View, entries: Sequence[OrderLines], last_moves: LastMoves
+) -> dict[str, list[Statement]]:
+    """Gives each order to the powers that its heading names and that can give it, or else to the one that it fits best.
+
+    An order that anyone can give is the reader's, unless it would replace one from an earlier line.
+    """
+    statements = Outline(language_of(rules).syntax).read(entries)
+    named = {power for one in statements for power in _speakers(one)}
     by_power: dict[str, list[Statement]] = defaultdict(list)
-    for headed in Outline(language_of(rules).syntax).read(entries):
+    filled: dict[str, set[Hashable]] = defaultdict(set)
+
+    def verdict_on(statement: Statement, power: str, phase: Phase) -> Verdict:
+        alone = replace(statement, context=Context(when=statement.context.when))
+        return OrderReader(rules, view.state.but(phase=phase), power, (), last_moves).file([alone]).verdicts[0]
+
+    for headed in statements:
+        verdicts = {power: verdict_on(headed, power, view.state.phase) for power in rules.board.powers}
+        fits = {power: _how_badly_it_fits(verdict) for power, verdict in verdicts.items()}
+        least = min(fits.values())
+        best = [power for power, fit in fits.items() if fit == least]
+        best.sort(key=lambda power: (power != view.reader, power in named))
+        first = verdicts[best[0]]
+        orders = (verdict_on(headed, best[0], first.kept_for) if first.kept_for and best[1:] else first).orders
+        slots = {order.slot for order in orders if order.slot is not None and not order.first_stands}
+        free = [power for power in best if headed.context.corrects or filled[power].isdisjoint(slots)]
         # Nothing is at stake in a trial, so no order waits for CONFIRM.
-        context = headed.context.but(speakers=(), unknown="", vague="", section=0)
-        statement, alone = replace(headed, context=context), replace(headed, context=Context(when=context.when))
-        fits = {
-            power: (
-                _how_badly_it_fits(OrderReader(rules, view.state, power, (), last_moves).file([alone]).verdicts[0]),
-                power not in headed.context.speakers,
-                power != view.reader,
-            )
-            for power in rules.board.powers
-        }
-        by_power[min(fits, key=fits.__getitem__)].append(statement)
+        statement = replace(headed, context=headed.context.but(speakers=(), unknown="", vague="", section=0))
+        givers = [power for power in best if power in _speakers(headed)]
+        for power in givers if givers and not any(least) else (givers or free or best)[:1]:
+            by_power[power].append(statement)
+            filled[power] |= slots
     return by_power
+
+
+def _speakers(statement: Statement) -> Sequence[str]:
+    """The powers that begin its line, or else those of its heading."""
+    opening = takewhile(lambda token: not token.provinces, statement.clause.tokens if statement.clause else ())
+    return [token.power for token in opening if token.power] or statement.context.speakers
 
 
 def _how_badly_it_fits(verdict: Verdict) -> tuple[bool, bool, bool]:

@@ -18,8 +18,8 @@ def why(province, units, *steps, **case):
     return flat(answers.why(WORDS, rules, [view], province))
 
 
-def tried(*lines, on_file=()):
-    rules = variants.rules_for()
+def tried(*lines, on_file=(), names=()):
+    rules = variants.rules_for(names)
     view = view_of(rules, start(rules), "FRANCE")
     return flat(what_if(WORDS, rules, view, lines, read_orders(rules, view.state, "FRANCE", on_file).orders))
 
@@ -83,6 +83,28 @@ def test_a_what_if_takes_orders_for_any_power(lines):
 def test_a_what_if_starts_from_the_orders_on_file():
     text = tried("A Mun - Bur", "F Bre - Pic", on_file=["A Par - Bur", "A Mar S A Par - Bur", "F Bre - MAO"])
     assert "F BRE - PIC A MAR S A PAR - BUR A PAR - BUR gets in, 2 v 1" in text
+
+
+def test_a_what_if_tells_of_each_line_that_it_does_not_play():
+    text = tried("A Par - Bur", "A Par - Pic", "PHASE F1901M", "Fall 1901", "A Mar - Spa")
+    assert "also says A PAR - BUR. I took A PAR - PIC." in text
+    assert '"PHASE F1901M" A what-if takes only orders' in text
+    assert '"A Mar - Spa" This is for the Fall 1901 moves, and the what-if stops before then.' in text
+
+
+def test_each_quake_of_a_what_if_counts_and_so_does_each_ally():
+    lines = "Hol & Bel separate, Nth & Ruh connect", "Bul & Aeg separate, Gre & Con connect"
+    text = tried(*lines, "Austria & Russia: Bul & Gre separate, Ser & Aeg connect", names=["seismic"])
+    assert "France (you) HOL & BEL SEPARATE" in text and "Austria (with Russia) Bulgaria and Greece separate" in text
+    assert "England _BUL & AEG SEPARATE, GRE & CON CONNECT_ in conflict, 1 v 2" in text
+
+
+def test_a_what_if_under_fallout_says_what_is_left_out_and_that_it_has_a_map():
+    case = {"variants": ["nuclear", "seismic"], "missiles": {"FRANCE": ["NUKE PAR"]}}
+    rules, view = judged(BURGUNDY, "France: NUKE PAR - KIE", **case)
+    view = view_of(rules, view.state, "FRANCE")
+    text = flat(what_if(WORDS, rules, view, ["England: PLACE Hol: Nth"], (), draw=lambda outcome: True))
+    assert "could change the result. The map" in text and "England has no unit in Holland" in text
 
 
 def test_a_bad_line_in_a_what_if_gets_its_owners_reason():
