@@ -136,6 +136,9 @@ def test_a_close_up_can_be_of_an_earlier_phase_and_the_outside_has_none(played):
         assert "how it stood after the Spring 1901 moves" in words(receipt) and "dislodged" not in words(receipt)
         assert "An army can go to BEL, GAS, MAR, MUN, PAR, PIC or RUH" in words(receipt)
         assert [picture.name for picture in receipt.enclosures] == ["map-BUR"]
+    (receipt,) = played.mail("italy", "MAP Bur and North Sea S1901M")
+    assert [picture.name for picture in receipt.enclosures] == ["map-BUR", "map-NTH"]
+    assert words(receipt).count("how it stood after the Spring 1901 moves") == 2
     assert "so the whole map is attached" in played.say("italy", "MAP Out")
 
 

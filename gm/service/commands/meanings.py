@@ -71,7 +71,7 @@ def with_lone_question(request: Request, entries: Sequence[Entry]) -> Sequence[E
 def for_each_province(request: Request, command: Command) -> Iterator[Command]:
     """MOVES Par, Mar is two questions. A word that is no province is asked about only if the line is a list."""
     yield command
-    if command.verb not in ALSO_HEADINGS or not command.arguments:
+    if command.verb not in (*ALSO_HEADINGS, "map") or not command.arguments:
         return
     names, name = names_on(request.rules.board), command.arguments[0]
     is_a_list = re.search(r",|\band\b", command.line, re.IGNORECASE)
@@ -80,7 +80,7 @@ def for_each_province(request: Request, command: Command) -> Iterator[Command]:
             name = ProvinceName(tuple(word for word in rest if word.lower() != "and"))
             if not name.words or not (is_a_list or leading_province(names, name)):
                 return
-            yield replace(command, arguments=(name,))
+            yield replace(command, arguments=(name, *command.arguments[1:]))
 
 
 def _with_whole_powers(request: Request, entry: Entry) -> Entry:
