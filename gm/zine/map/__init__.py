@@ -1,9 +1,9 @@
 """The map of a reader's view."""
 
 from gm.judge.rules import Rules
-from gm.model.marks import Line, Token
+from gm.model.marks import Border, Line, Mark, Token
 from gm.model.view import View
-from gm.zine.map.close_up import closed_in
+from gm.zine.map.close_up import closed_in, enlargement
 from gm.zine.map.diagram import Diagram
 from gm.zine.map.history import shapes_for
 from gm.zine.map.lettering import draw_names, names, tether_names
@@ -48,6 +48,7 @@ def draw(
         width=WIDTH,
         height=round(whole.window.height * zoom),
         zoom=zoom,
+        enlargement=1 if whole.is_diagram else enlargement(sheet.shapes.window),
         scale=SCALE if around else whole.pixels / WIDTH,
         top=TITLE,
         around=around,
@@ -62,7 +63,7 @@ def lay_out(rules: Rules, view: View, shapes: Shapes | None = None, around: str 
     if around:
         shown = view.state.board.neighbours[around] | {around}
         shapes = shapes if shapes.is_diagram else closed_in(shapes, around, shown)
-        marks = [mark for mark in marks if concerns(mark) <= shown]
+        marks = [mark for mark in marks if concerns(mark) <= shown or _is_lost_by(around, mark)]
     sheet = Sheet(shapes)
     draw_pieces(sheet, view)
     draw_things(sheet, [mark for mark in marks if not isinstance(mark, Token)])
@@ -79,3 +80,7 @@ def lay_out(rules: Rules, view: View, shapes: Shapes | None = None, around: str 
     legends = [mark.legend for mark in marks]
     sheet.entries.sort(key=lambda entry: legends.index(entry.legend) if entry.legend in legends else -1)
     return sheet
+
+
+def _is_lost_by(province: str, mark: Mark) -> bool:
+    return isinstance(mark, Border) and not mark.gained and province in concerns(mark)

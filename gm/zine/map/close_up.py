@@ -10,6 +10,7 @@ AROUND, FARTHEST = 85, 130  # how much is shown beyond the province, and how far
 BESIDE = 36  # how much is shown beyond such a place
 LEAST = 400, 330
 SPARE = 150
+WIDEST_NAME = 1.2  # NWG, against a usual one
 
 
 def closed_in(shapes: Shapes, province: str, shown: Set[str]) -> Shapes:
@@ -20,8 +21,8 @@ def closed_in(shapes: Shapes, province: str, shown: Set[str]) -> Shapes:
     close.coast_tags = [tag for tag in shapes.coast_tags if tag[0] in shown and window.holds(tag[2], 12)]
     grid = list(_grid(window))
     for name in sorted(shown & shapes.outlines.keys()):
-        repeats = [at for at in shapes.repeats.get(name, ()) if window.holds(at, 20)]
-        edge = shapes.edge_places.get(name, [])  # over a bridge, a neighbour may be wholly out of sight
+        repeats = [at for at in shapes.repeats.get(name, ()) if window.holds(at, _half_a_name(window, False))]
+        edge = shapes.edge_places.get(name, [])
         close.edge_places[name] = [at for at in edge if window.holds(at, 6)] or edge
         if name in shapes.places:
             close.places[name] = places = _brought_in(shapes, name, window, grid)
@@ -33,11 +34,15 @@ def closed_in(shapes: Shapes, province: str, shown: Set[str]) -> Shapes:
 
 
 def _window(shapes: Shapes, province: str, shown: Set[str]) -> Window:
-    """It also takes in each neighbour whose usual places are not far off, since those are its best."""
+    """It also takes in each neighbour whose usual places are not far off, since those are its best.
+
+    One that only a bridge leads to is taken in however far off it is.
+    """
     outline = [at for ring in shapes.outlines[province] for at in ring]
     close, wide = _box(outline, AROUND), _box(outline, FARTHEST)
-    usual = [list(shapes.places[name].values()) for name in shown & shapes.places.keys()]
-    near = [at for own in usual if all(map(wide.holds, own)) for at in own]
+    usual = {name: shapes.places[name].values() for name in shown & shapes.places.keys()}
+    bridged = {name for name in usual if name != province and frozenset((name, province)) not in shapes.borders}
+    near = [at for name, own in usual.items() if name in bridged or all(map(wide.holds, own)) for at in own]
     spans = []
     for axis, least in enumerate(LEAST):
         boxes, whole = (close, _box(near or outline, BESIDE)), shapes.window[axis + 2]
@@ -57,7 +62,7 @@ def _box(points: Sequence[Point], margin: int) -> Window:
 def _brought_in(shapes: Shapes, province: str, window: Window, grid: Sequence[Point]) -> dict[str, Point]:
     """What would be out of sight moves to the nearest good place in sight."""
     is_centre, usual = province in shapes.definition.centres, shapes.places[province]
-    half = name_size(is_centre)[0] / 2
+    half = _half_a_name(window, is_centre)
     places = {key: at for key, at in usual.items() if window.holds(at, half if key == "name" else PIECE + 6)}
     ground = [at for at in grid if shapes.contains(province, at)] if len(places) < len(usual) else []
     overhang = {at: shapes.overhang(province, at, 13) * 2 + shapes.overhang(province, at, 24) for at in ground}
@@ -73,6 +78,15 @@ def _brought_in(shapes: Shapes, province: str, window: Window, grid: Sequence[Po
 
         places[key] = min(ground, key=cost, default=usual[key])
     return places
+
+
+def enlargement(window: Window) -> float:
+    """Of the names, so that they can be read in a wide window too."""
+    return max(1, round(window.width / 600, 2))
+
+
+def _half_a_name(window: Window, is_centre: bool) -> float:
+    return name_size(is_centre, WIDEST_NAME)[0] / 2 * enlargement(window)
 
 
 def _grid(window: Window) -> Iterator[Point]:

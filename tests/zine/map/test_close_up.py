@@ -78,12 +78,15 @@ def test_on_a_crowded_board_each_piece_and_name_is_in_its_province_or_has_a_lead
     assert led > 5
 
 
-def test_with_the_printed_shapes_a_bridge_may_lead_out_of_sight():
-    rules = rules_for(["seismic"])
-    view = view_of(rules, empty_board(late_map()[1]), MASTER)
-    sheets = (lay_out(rules, view, SHAPES, around) for around in sorted(Board().passable)[::8])
-    ends = [(sheet, one.facts["curve"].points[0]) for sheet in sheets for one in figures(sheet, "bridge")]
-    assert not all(sheet.shapes.window.holds(at) for sheet, at in ends)
+def test_with_the_printed_shapes_every_neighbour_is_in_sight_and_every_lost_border_is_marked():
+    rules, board = rules_for(["seismic"]), late_map()[1]
+    view = view_of(rules, empty_board(board), MASTER)
+    for around in sorted(Board().passable)[::8]:
+        sheet = lay_out(rules, view, SHAPES, around)
+        assert all(sheet.shapes.window.holds(spot(name), 20) for name in names(sheet, view)), around
+        barbed = {one.facts["curve"].points[0] for one in figures(sheet, "barrier")}
+        for other in Board().neighbours[around] - board.neighbours[around]:
+            assert SHAPES.borders[frozenset((around, other))][0][0] in barbed, (around, other)
 
 
 def test_a_close_ups_legend_has_only_what_is_in_sight():
