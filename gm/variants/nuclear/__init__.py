@@ -20,7 +20,6 @@ from gm.variants.nuclear.advice import missile_choices, missile_duties, missile_
 from gm.variants.nuclear.checks import check_cargo, check_order
 from gm.variants.nuclear.custody import capture, carry_on_retreats, lose_with_units, settle
 from gm.variants.nuclear.edits import EDITS, FORMS
-from gm.variants.nuclear.entrants import may_hide_a_duty, noting_entrants
 from gm.variants.nuclear.examples import missile_examples
 from gm.variants.nuclear.exchange import exchange
 from gm.variants.nuclear.fallout import clouds, dark, lifting, with_owners_noted
@@ -101,13 +100,10 @@ class Nuclear(Variant):
             turn = settle(carry_on_retreats(lose_with_units(turn)))
         if phase.step == "FR":
             turn = count_votes(capture(turn))
-        return noting_entrants(noting_sightings(end_winter(turn) if phase.kind == ADJUSTMENTS else turn))
+        return noting_sightings(end_winter(turn) if phase.kind == ADJUSTMENTS else turn)
 
     def discreet(self, state: State) -> bool:
         return bool(dark(state))
-
-    def hides_duties(self, state: State) -> bool:
-        return self.discreet(state) and may_hide_a_duty(state)
 
     def reprieves(self, state: State, group: Dislodgement) -> bool:
         return may_have_a_hidden_retreat(self.rules, state, group)

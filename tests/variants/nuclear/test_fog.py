@@ -9,7 +9,6 @@ from gm.judge.view import MASTER, PUBLIC, view_of
 from gm.judge.year import adjudicate
 from gm.model.orders import Hold, Move, Support
 from gm.variants import rules_for
-from gm.variants.nuclear.entrants import entrants
 from gm.variants.nuclear.fallout import dark
 from gm.variants.nuclear.missiles import NUKE, Missile, restocked
 from gm.zine import answers
@@ -156,8 +155,6 @@ def everything(rules, view):
 def test_what_leaves_no_trace_in_sight_changes_no_word_and_no_line_of_the_map(mix, seed="haunt", years=6, enough=6):
     rules, random, compared = rules_for(mix, seed=seed, mailed=True), Random(seed), 0
     for orders, result in chaos.steps(rules, years):
-        inside = {piece.power for piece in result.state.all_pieces if piece.province in dark(result.state)}
-        assert inside <= entrants(result.state)
         if result.before.phase.kind != "M" or not dark(result.before):
             continue
         for reader in (*random.sample(POWERS, 2), PUBLIC):

@@ -1,7 +1,5 @@
 """What a report says of the dark, and the phases that are skipped beside it."""
 
-import pytest
-
 from gm.cases import play
 from gm.judge.view import PUBLIC
 from gm.judge.year import adjudicate
@@ -39,47 +37,24 @@ def test_a_cause_that_is_withheld_is_said_to_be():
 
 
 def test_empty_retreats_are_skipped_after_a_blast_in_plain_sight_and_not_after_moves_in_the_dark():
-    (rules, spring), (_, fall) = steps(BLAST + "\nThen next: F1901M\nFrance orders: A Bur - Mun")
+    (rules, spring), (_, fall) = steps(BLAST + "\nThen next: F1901M\nFrance orders: A Par H")
     assert (str(spring.state.phase), str(fall.state.phase)) == ("F1901M", "F1901R")
     retreats = spring.before.phase.following(rules.year)
     assert adjudicate(rules, spring.before, {}, until=retreats).state.phase == retreats
 
 
-@pytest.mark.parametrize(
-    ("units", "orders", "phase"),
-    [
-        ("", "A Bur H", "S1902M"),
-        ("", "A Bur - Mun", "W1901A"),
-        ("; Germany A KIE", "A Bur H", "W1901A"),
-        ("; Germany A KIE", "A Bur - Mun", "F1901R"),
-        ("; Germany A KIE, A RUH", "A Bur - Ruh", "W1901A"),
-    ],
-)
-def test_a_phase_is_skipped_if_too_few_powers_can_be_in_the_dark(units, orders, phase):
-    body = f"""Units: France A BUR{units}
-    Centres: France PAR; Germany MUN
-    Missiles: France NUKE PAR
-    France orders: Nuke Par - Ber
-    Then next: F1901M
-    France orders: {orders}"""
-    body = body if units else body.replace("; Germany MUN", "")
-    assert str(steps(body)[-1][1].state.phase) == phase
-
-
-def test_skipping_does_not_tell_that_a_unit_would_not_attack_one_in_the_dark():
-    body = """Variants: nuclear, shellshock
-    Units: France A BUR, A PAR; Germany A MUN
-    Morale: BUR 7
-    Missiles: France NUKE PAR
-    France orders: Nuke Par - Ber
-    Then next: F1901M
-    France orders: A Bur - Mun"""
-    assert str(steps(body)[-1][1].state.phase) == "F1901R"
+def test_the_next_phase_does_not_tell_of_an_edit_in_the_dark():
+    case = {"variants": ["nuclear"], "mailed": True, "phase": "S1901M", "units": {"FRANCE": ["A BUR"]}}
+    case |= {"centres": {"FRANCE": ["PAR"]}, "missiles": {"FRANCE": ["NUKE PAR"]}}
+    blast = {"orders": {"FRANCE": ["Nuke Par - Ber"]}}
+    for edits in [], ["PLACE Italy A Sil"]:
+        *_, (_, fall) = play({**case, "steps": [blast, {"edits": edits, "orders": {}}]})
+        assert str(fall.state.phase) == "F1901R"
 
 
 def test_a_centre_in_the_dark_is_in_doubt_only_after_a_fall_count():
     assert "Germany 2 KIE MUN -BER" in told(BLAST, "ITALY")
-    assert "Germany 0+ KIE? MUN?" in told(BLAST + "\nThen next: F1901M\nFrance orders: A Par H", "ITALY")
+    assert "Germany 0+ KIE? MUN?" in told(BLAST + "\nThen next: F1901M\nIn F1901R:", "ITALY")
 
 
 def test_a_unit_in_plain_sight_shows_its_strength_and_not_its_morale():
