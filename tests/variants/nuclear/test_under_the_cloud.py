@@ -21,7 +21,7 @@ def test_what_was_in_sight_as_the_cloud_fell_is_remembered():
     assert "After the Spring 1901 moves: German A KIE, NUKE KIE;" in report
     assert "nothing in BAL, MUN, PRU or SIL." in report
     left = told(BLAST + "\nThen next: F1901M\nGermany orders: A Kie - Mun", "GERMANY")
-    assert "nothing foreign in KIE." in left
+    assert "no foreign unit in KIE." in left
 
 
 def test_a_power_remembers_what_drove_it_out_and_nobody_else_does():
@@ -76,3 +76,15 @@ def test_what_is_remembered_does_not_say_where_in_the_dark_a_scud_hovers():
     Germany orders: Fire scud Kie at {}"""
     assert told(body.format("Mun"), "ITALY") == told(body.format("Ruh"), "ITALY")
     assert "German A KIE, SCUD KIE over the cloud" in told(body.format("Mun"), "ITALY")
+
+
+def test_what_is_remembered_does_not_say_how_many_potentials_lay_together_in_the_dark():
+    body = """Variants: nuclear, heisenberg
+    Dark: BOH, VIE
+    Units: Germany A VIE
+    Potentials: Germany A {} of VIE, A BOH of VIE
+    Missiles: France NUKE PAR
+    France orders: Nuke Par - Ber
+    Germany orders: {} Boh - Mun"""
+    assert told(body.format("BOH", "PA2"), "ITALY") == told(body.format("VIE", "PA"), "ITALY")
+    assert "German PA MUN;" in told(body.format("BOH", "PA2"), "ITALY")
