@@ -69,8 +69,10 @@ class Dispatcher:
             trial.scope = dataclasses.replace(request.scope, game=game)
             Dispatcher(trial, is_rehearsal=True).run(entries)
         if faults := [*trial.answer.problems, *trial.answer.waiting]:
-            request.answer.problems += faults
-            request.answer.refuse(entries[0].line, remark("desk_not_rejudged"))
+            line = entries[0].line
+            own = [reason for fault in faults if fault.line == echo(line) for reason in fault.remarks]
+            request.answer.problems += (fault for fault in faults if fault.line != echo(line))
+            request.answer.refuse(line, *own, remark("desk_not_rejudged"))
         return bool(faults)
 
     def _command(self, command: Command, below: Entry | None) -> None:

@@ -19,7 +19,7 @@ from gm.service.commands.request import Caller, Request
 from gm.service.commands.screening import Screening
 from gm.service.commands.sections import Section, sections
 from gm.service.context import Work
-from gm.service.games import live_game, orders_on_file, unconfirmed, votes
+from gm.service.games import deadlines, live_game, orders_on_file, unconfirmed, votes
 from gm.service.letters import addressing
 from gm.service.outbox import queue, spellings
 from gm.service.play.transaction import dry_run
@@ -181,6 +181,8 @@ def _answer(
     if is_idle and request.scope.power and request.caller.proof == "full" and request.game.is_live:
         if not sounds_away:
             orders_on_file.sheet(request.game, request.power)  # a power that has written is not printed as NMR
+        if request.scope.power in request.game.turn.unheard and not deadlines.hides_lateness(request.game):
+            request.say("desk_still_due")
         request.answer.standings.append(orders_on_file.summary(request.game, request.power))
         if waiting := unconfirmed.of(request.game, request.power).lines:
             request.answer.caution("", remark("desk_still_waiting", lines=waiting))

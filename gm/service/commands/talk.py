@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from gm.mail.reading import Message, NewText
 from gm.model.value import Remark, remark
 from gm.service.commands import left_out
-from gm.service.commands.answer import LONGEST_ECHO, MOST_SHOWN, Answer
+from gm.service.commands.answer import LONGEST_ECHO, MOST_SHOWN, Answer, Query, echo
 from gm.service.commands.filing import without_glosses
 from gm.service.commands.handlers.press import LONGEST, orders_in, without_own_name, without_secrets
 from gm.service.commands.handlers.replies import QUICK, UNSENT
@@ -207,6 +207,8 @@ def note_uncast_vote(request: Request, section: Section) -> None:
     may_answer = bool(proposed) and not any(is_order(request.rules, one) for one in words)
     line = next((one for one in words if draws.may_mean_a_vote(one, may_answer)), None)
     if line and not any(is_command(one, *VOTES) and one.line not in request.answer.unused for one in section.entries):
+        as_chat = Query(echo(line), (remark("taken_for_chat"),))
+        request.answer.cautions[:] = [one for one in request.answer.cautions if one != as_chat]
         request.answer.caution(line, remark("draw_not_a_vote", proposed=proposed))
 
 

@@ -210,7 +210,8 @@ def test_everyday_words_are_no_vote_and_the_receipt_says_so(club):
     start(club)
     for chat in "Yes", "How does a draw work?", "A Rom H\nThat is to draw him out.", "I want a draw.\nDRAW":
         assert "as a vote" not in club.say("italy", chat)
-    assert "send DRAW ALL" in club.say("england", "A Lon H\nI vote for a draw.")
+    said = club.say("england", "A Lon H\nI vote for the EFG draw")
+    assert "send DRAW ALL" in said and said.count("I vote for") == 1
     assert "line DRAW ALL" in club.say("france", "PROPOSE DRAW\nPROPOSE DRAW EF")
     for text in "Yes", "Agreed, count me in", "I accept the draw.", "No":
         (receipt,) = club.mail("england", text).to("england", "receipt")
