@@ -24,9 +24,9 @@ class Changes:
             line = f"BECOME {game.rules.board.definition.titles[power]}: {line}"
         game.work.session.add(AuditEntry(game_id=game.row.id, at=game.work.now(), phase=phase, by=master, line=line))
 
-    def defer(self, step: Callable[[LiveGame], None], game: LiveGame) -> None:
+    def defer(self, step: Callable[[LiveGame], None], game: LiveGame, is_first: bool = False) -> None:
         """For a step that must wait for the last line, as that may take back a vote or set a preference."""
-        self._deferred.append((step, game))
+        self._deferred.insert(0 if is_first else len(self._deferred), (step, game))
 
     def finish(self) -> None:
         for (game, power), lines in self._for_players.items():

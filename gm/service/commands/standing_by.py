@@ -4,13 +4,12 @@ from collections.abc import Sequence
 from functools import partial
 
 from gm.judge.duties import duties
-from gm.model.value import Refusal
+from gm.model.value import Refusal, remark
 from gm.model.view import PUBLIC
 from gm.service.commands import filing
 from gm.service.commands.request import Request
 from gm.service.games import orders_on_file, standbys
 from gm.store.games import StandbySheet
-from gm.text.ahead import under
 from gm.text.commands.entries import OrderLines
 from gm.text.orders import OrderReader
 
@@ -25,7 +24,8 @@ def power_of(request: Request) -> str | None:
 def file_orders(request: Request, power: str, entries: Sequence[OrderLines]) -> None:
     game, standby, earlier = request.game, request.seat, sheet(request, power)
     last_moves = partial(orders_on_file.last_moves, game, PUBLIC)
-    reading = OrderReader(game.rules, game.view(PUBLIC).state, power, earlier.orders, last_moves).read(entries)
+    state, plans = game.view(PUBLIC).state, standbys.plans_of(earlier)
+    reading = OrderReader(game.rules, state, power, earlier.orders, last_moves, plans).read(entries)
     try:
         if not reading.is_chat:
             request.check_in_time()
@@ -34,11 +34,11 @@ def file_orders(request: Request, power: str, entries: Sequence[OrderLines]) -> 
         return
     filing.note(request, entries, reading.verdicts)
     request.answer.held += reading.waiting
-    if reading.orders or reading.kept or reading.withdrawn:
-        later = [entry for phase, kept in reading.kept.items() for entry in under(phase, list(kept))] or earlier.later
-        orders = tuple(order for order in reading.orders if not order.announced)
-        filed = StandbySheet(turn_id=game.turn.id, member_id=standby.id, power=power, orders=orders, later=later)
-        game.work.session.merge(filed)
+    for order in (order for order in reading.orders if order.announced):
+        request.answer.refuse(str(order), remark("desk_players_only"))
+    if reading.orders or reading.plans or reading.withdrawn:
+        orders = [order for order in reading.orders if not order.announced]
+        standbys.put(game, standby, power, orders, {**plans, **reading.plans})
         request.changes.any = True
     if not reading.is_chat:
         show(request, power)

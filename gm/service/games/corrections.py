@@ -13,9 +13,9 @@ from gm.model.orders import Order
 from gm.model.phases import MOVEMENT, Phase
 from gm.model.value import remark
 from gm.model.view import PUBLIC
-from gm.service.games import deadlines, history, orders_on_file, turns, unprinted, votes
+from gm.service.games import deadlines, history, orders_on_file, standbys, turns, unprinted, votes
 from gm.service.games.live_game import LiveGame
-from gm.store.games import Article, Member, Plan, StandbySheet, Turn
+from gm.store.games import Article, Member, Plan, Turn
 from gm.text.commands.entries import Command, Text
 from gm.text.orders import OrderReader
 
@@ -63,8 +63,8 @@ def carry_over(game: LiveGame, correction: Correction) -> None:
             game.tell([seat], remark(code, phase=earlier.phase, orders=sheet.orders))
         if is_put_off:
             _keep_for_later(game, earlier, power)
-    for standby, sent in _standby_sheets(game, earlier):
-        game.tell([standby], remark("news_these_orders_dropped", phase=earlier.phase, orders=sent.orders))
+    for standby, sent in standbys.sheets(game, earlier):
+        _tell(game, standby, earlier.phase, sent.orders, ())
 
 
 def _keep_what_is_valid(game: LiveGame, undone: Turn) -> None:
@@ -81,11 +81,9 @@ def _keep_what_is_valid(game: LiveGame, undone: Turn) -> None:
         if seat := game.people.seats.get(power):
             _tell(game, seat, undone.phase, sent, kept)
             _take_back(game, seat, "news_plan")  # it would list orders that have since been changed
-    for standby, earlier in _standby_sheets(game, undone):
+    for standby, earlier in standbys.sheets(game, undone):
         kept = _still_valid(game, PUBLIC, earlier.power, earlier.orders)
-        if kept or earlier.later:
-            own = {"turn_id": game.turn.id, "member_id": standby.id, "power": earlier.power}
-            game.work.session.add(StandbySheet(**own, orders=kept, later=earlier.later))
+        standbys.put(game, standby, earlier.power, kept, standbys.plans_of(earlier))
         _tell(game, standby, undone.phase, earlier.orders, kept)
 
 
@@ -120,12 +118,12 @@ def _moves_before(game: LiveGame, undone: Turn, power: str) -> Sequence[Event]:
 
 def _keep_for_later(game: LiveGame, undone: Turn, power: str) -> None:
     """The sheet becomes orders sent ahead. Lines that were sent ahead stay too, unless any has since been withdrawn."""
-    planned, on_file = _planned(game, undone, power), undone.sheets.pop(power).orders or ()
+    planned, on_file = _planned(game, undone, power), undone.sheets[power].orders or ()
     mails = list(orders_on_file.plans(game, power).get(undone.phase, ()))
     if not {order.topic for order in planned} <= {order.topic for order in on_file}:
         planned, mails = (), []
     lines = [Text(str(order)) for order in on_file if order not in planned]
-    orders_on_file.drop_plans(game, power, undone.phase)  # with the count of those that were filed
+    orders_on_file.drop_plans(game, power, undone.phase)  # with the sheet, and the count of those that were filed
     orders_on_file.keep(game, power, {undone.phase: [*mails, lines] if lines else mails})
 
 
@@ -138,8 +136,9 @@ def _tell(game: LiveGame, member: Member, phase: Phase, sent: Sequence[Order], k
 
 
 def _carry_readiness(game: LiveGame, earlier: Turn) -> None:
-    """WAIT still holds in its own phase. READY was said of another position."""
+    """WAIT still holds in its own phase. READY was said of another position. Nobody who wrote has vanished."""
     for power, sheet in earlier.sheets.items():
+        votes.note_return(game, power)
         if sheet.readiness == "wait" and earlier.phase == game.turn.phase:
             orders_on_file.sheet(game, power).readiness = "wait"
         elif sheet.readiness and (seat := game.people.seats.get(power)):
@@ -163,8 +162,3 @@ def _carry_votes(game: LiveGame, correction: Correction) -> None:
 def _take_back(game: LiveGame, member: Member, code: str) -> None:
     if member in game.news:
         game.news[member] = [news for news in game.news[member] if news.code != code]
-
-
-def _standby_sheets(game: LiveGame, turn: Turn) -> list[tuple[Member, StandbySheet]]:
-    sheets = ((one, game.work.session.get(StandbySheet, (turn.id, one.id))) for one in game.people.with_role("standby"))
-    return [(standby, sheet) for standby, sheet in sheets if sheet]

@@ -9,6 +9,7 @@ from sqlalchemy import select
 from gm.errors import GmError
 from gm.judge.rules import Rules
 from gm.judge.view import MASTER, View, view_of
+from gm.model.phases import Phase
 from gm.model.state import Result, State
 from gm.model.value import Remark
 from gm.service.context import Work
@@ -86,6 +87,11 @@ class LiveGame:
         return (
             {} if self.house.anonymous else {power: seat.name for power, seat in self.known_seats.items() if seat.name}
         )
+
+    def came_after(self, seat: Member, phase: Phase) -> bool:
+        """Whether another held the seat in that phase, or nobody."""
+        year = self.rules.year
+        return seat.first_phase is not None and seat.first_phase.position(year) > phase.position(year)
 
     def view(self, reader: str, result: Result | None = None) -> View:
         """The present position, or an adjudication, as the reader may see it now. At the end everyone sees all."""

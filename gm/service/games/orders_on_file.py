@@ -22,8 +22,6 @@ from gm.text.filer import Unconfirmed
 from gm.text.orders import OrderReader, Reading, Verdict
 from gm.text.verdicts import Plans
 
-PLAN_NEWS = ("news_plan", "news_plan_refused")  # what `follow_plans` tells a seat
-
 _NOT_NEEDED = ("not_dislodged", "no_builds", "no_removals", "nothing_to_cancel")
 _FROM_THIS_YEAR = select(Plan).where(Plan.game_id == bindparam("game"), func.substr(Plan.phase, 2) >= bindparam("year"))
 _OF_A_POWER = _FROM_THIS_YEAR.where(Plan.power == bindparam("power"))
@@ -144,17 +142,20 @@ def clear(game: LiveGame, power: str) -> None:
 
 def keep(game: LiveGame, power: str, changed: Plans) -> None:
     """Each mail's lines are kept apart, so that a later mail overrides an earlier one as it always does."""
-    for phase, mails in changed.items():
-        if mails:
-            plan = Plan(game_id=game.row.id, phase=phase, power=power, mails=list(map(list, mails)))
-            game.work.session.merge(plan)
-        else:
+    for phase, given in changed.items():
+        mails, plan = list(map(list, given)), game.work.session.get(Plan, (game.row.id, phase, power))
+        if not mails or (plan and plan.mails[: plan.filed] != mails[: plan.filed]):
             drop_plans(game, power, phase)
+        if mails:
+            game.work.session.merge(Plan(game_id=game.row.id, phase=phase, power=power, mails=mails))
 
 
-def drop_plans(game: LiveGame, power: str, phase: Phase | None = None) -> None:
-    own = delete(Plan).filter_by(game_id=game.row.id, power=power)
-    game.work.session.execute(own.filter_by(phase=phase) if phase else own)
+def drop_plans(game: LiveGame, power: str, *phases: Phase) -> None:
+    """With what was on file for those phases before a rollback, which would otherwise stand again."""
+    for phase in phases:
+        game.work.session.execute(delete(Plan).filter_by(game_id=game.row.id, power=power, phase=phase))
+        if undone := history.last_playing(game, phase, undone=True):
+            undone.sheets.pop(power, None)
 
 
 def follow_plans(game: LiveGame) -> None:

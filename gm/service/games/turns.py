@@ -4,7 +4,7 @@ from gm.judge.duties import waiting_on
 from gm.model.phases import Phase
 from gm.model.state import State
 from gm.model.value import Refusal, Remark, remark
-from gm.service.games import deadlines, history, orders_on_file, unprinted, votes
+from gm.service.games import deadlines, history, orders_on_file, standbys, unconfirmed, unprinted, votes
 from gm.service.games.live_game import LiveGame
 from gm.service.games.roster import reader_of
 from gm.store.games import Position, Turn
@@ -20,7 +20,9 @@ def open_turn(game: LiveGame, state: State, issue: int) -> None:
     _set_position(game, state, None)
     if undone and undone.positions[0].state == state:
         for power, sheet in undone.sheets.items():
-            orders_on_file.sheet(game, power).orders = sheet.orders
+            orders_on_file.sheet(game, power).orders = (sheet.orders or ()) if sheet.is_heard else None
+        for standby, sent in standbys.sheets(game, undone):
+            standbys.put(game, standby, sent.power, sent.orders, standbys.plans_of(sent))
         game.turn.reopened = True
     orders_on_file.follow_plans(game)
     votes.lapse(game, judged)
@@ -88,6 +90,9 @@ def _bring_articles_forward(game: LiveGame, target: Turn) -> None:
 
 
 def _reopen(game: LiveGame, turns: list[Turn]) -> None:
+    for power, holder in game.people.seats.items() if game.is_live else ():
+        if waiting := unconfirmed.of(game, power):
+            game.tell([holder], remark("news_waiting_dropped", lines=[*waiting.lines, *waiting.others]))
     for turn in turns:
         turn.undone = True
         for seat in filter(None, map(game.people.seats.get, turn.missed)):

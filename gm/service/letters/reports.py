@@ -35,6 +35,8 @@ def publish(game: LiveGame, number: int, result: Result | None, is_corrected: bo
     called = {standby: power for power, standby in standbys.called(game).items() if power in game.turn.awaited}
     for member, key in keys_for(work, game.row, game.people.readers).items():
         on_file = orders_on_file.orders(game, member.power) if member.power else ()
+        if played and game.is_live and game.came_after(member, played):
+            game.tell([member], remark("news_came_later", power=member.power, phase=member.first_phase))
         news = (one for one in game.news.pop(member, ()) if one not in issue.notices)
         own = replace(issue, notices=(*issue.notices, *news), on_file=on_file, standby_for=called.get(member))
         if game.row.stage == "over" and (member.power or member.role == "master"):

@@ -1,6 +1,5 @@
 """What happens when a game's time comes: a reminder, a period of grace, or the adjudication."""
 
-from collections.abc import Collection
 from datetime import datetime
 
 from gm.bots import choose_orders
@@ -15,7 +14,7 @@ from gm.service.games.corrections import Correction
 from gm.service.games.live_game import LiveGame
 from gm.service.letters import notices, reports
 from gm.service.play import endings, seats
-from gm.store.games import Member
+from gm.store.games import Member, Turn
 from gm.text.commands.times import later
 
 DESERTED = 10  # deadlines missed by every player, after which a game waits for its GM
@@ -50,30 +49,33 @@ def judge(game: LiveGame, correction: Correction | None = None) -> None:
     """Adjudicate the phase, and those after it that nobody is to wait for; then publish."""
     called = standbys.called(game)
     stood_in = _count_misses(game, _late(game, correction), called)
-    issue, missed = game.turn.issue, game.turn.missed
-    heard = set(game.turn.sheets)
-    result = _play(game, issue)
+    due = game.turn
+    result = _play(game, due)
     while _needs_no_deadline(game) and not endings.outcome(game):
-        result = result.followed_by(_play(game, issue, heard))
+        result = result.followed_by(_play(game, due))
     if not (outcome := endings.outcome(game)):
         deadlines.start_phase(game)
         if correction:
             corrections.carry_over(game, correction)
-        unprinted.release(game, issue + 2)
-        seats.call_standbys(game, missed, called, stood_in)
-        # Whoever blocked a proposal may now be out, or have vanished. But nobody has voted on a corrected position.
-        outcome = None if correction else votes.outcome(game)
+        unprinted.release(game, due.issue + 2)
+    absent = [power for power in due.missed if power in game.people.seats and game.state.is_alive(power)]
+    for power in filter(game.state.is_alive, stood_in):
+        seats.hand_over(game, power, called[power], goes_on=not outcome)
+    if not (outcome or correction):  # a correction costs nobody a seat, and nobody has voted on its position
+        seats.drop_absent(game, absent, called)
+        outcome = votes.outcome(game)  # whoever blocked a proposal may now be out, or have vanished
     if outcome:
         endings.finish(game, *outcome, result=result, is_corrected=bool(correction))
     else:
+        seats.call_standbys(game, absent)
         _pause_if_deserted(game)
-        reports.publish(game, issue + 1, result, is_corrected=bool(correction))
-    game.turn.issue = issue + 1
+        reports.publish(game, due.issue + 1, result, is_corrected=bool(correction))
+    game.turn.issue = due.issue + 1
 
 
 def forecast(game: LiveGame) -> Result:
     """What the orders now on file would lead to."""
-    return adjudicate(game.rules, game.state, _orders(game))
+    return adjudicate(game.rules, game.state, _orders(game, game.turn))
 
 
 def _needs_no_deadline(game: LiveGame) -> bool:
@@ -84,23 +86,24 @@ def _needs_no_deadline(game: LiveGame) -> bool:
     return game.house.two_season or not (game.is_discreet or any(choosing))
 
 
-def _play(game: LiveGame, issue: int, heard: Collection[str] = ()) -> Result:
-    """A phase with no deadline of its own is not missed by the powers `heard` from at the last one."""
-    turn, orders = game.turn, {**{power: () for power in game.powers if power in heard}, **_orders(game)}
+def _play(game: LiveGame, due: Turn) -> Result:
+    turn, orders = game.turn, _orders(game, due)
     result = adjudicate(game.rules, game.state, orders)
     turn.judged_at, turn.options = game.work.now(), dict(game.row.options)
     turn.orders, turn.result = orders, result
-    turns.open_turn(game, result.state, issue)
+    turns.open_turn(game, result.state, due.issue)
     return result
 
 
-def _orders(game: LiveGame) -> dict[str, tuple[Order, ...]]:
+def _orders(game: LiveGame, due: Turn) -> dict[str, tuple[Order, ...]]:
+    """`due` is the turn whose deadline it is. Whoever met that has not missed the phases that are played with it."""
     orders = {power: orders_on_file.orders(game, power) for power in game.powers}
     if game.house.nmr == "caretaker":
         for power in game.powers:
-            if not orders[power] and (power in game.turn.unheard or power not in game.people.seats):
+            is_late = power in game.turn.unheard and not due.has_heard(power)
+            if not orders[power] and (is_late or power not in game.people.seats):
                 orders[power] = tuple(choose_orders(game.rules, game.view(power), power))
-    return {power: own for power, own in orders.items() if own or power in game.turn.sheets}
+    return {power: own for power, own in orders.items() if own or power in game.turn.sheets or power in due.sheets}
 
 
 def _late(game: LiveGame, correction: Correction | None) -> list[str]:
@@ -115,15 +118,14 @@ def _late(game: LiveGame, correction: Correction | None) -> list[str]:
 
 def _count_misses(game: LiveGame, missed: list[str], called: dict[str, Member]) -> list[str]:
     """A called standby's orders take the place of those that did not come. Gives the powers for which they do."""
-    phase, year, unheard = game.turn.phase, game.rules.year, game.turn.unheard
+    phase, unheard = game.turn.phase, game.turn.unheard
     game.turn.missed, stood_in = missed, []
     for power, seat in game.people.seats.items():
-        came_later = seat.first_phase is not None and seat.first_phase.position(year) > phase.position(year)
         if power in missed and power in called and standbys.stand_in(game, power, called[power]):
             seat.misses += 1
             stood_in.append(power)
             game.announce(remark("news_standby_ordered", power=power, phase=phase))
-        elif power in missed and not came_later:
+        elif power in missed and not game.came_after(seat, phase):
             seat.misses += 1
             game.tell([seat], remark("news_you_missed", phase=phase, nmr=game.house.nmr))
         elif power in game.turn.awaited and power not in unheard:

@@ -60,11 +60,13 @@ def test_a_correction_prints_no_press_early_and_drops_no_ready_in_silence(club):
     start(club)
     club.play(france="A Par - Pic")
     club.deliver("france", "ZINE Paris\nWe have stabbed Germany.\nENDPRESS\nREADY")
+    club.deliver("italy", "A Rom - Nap?")
     club.mail("germany", "WAIT")
     letters = club.mail("boss", "REJUDGE S1901M\nBECOME France\nA Par - Gas")
     assert all("Spring 1901 moves, corrected" in one.subject for one in letters.of("report"))
     assert "stabbed" not in letters.text and "Your press" not in letters.to("germany").text
     assert "waits until Fall 1901" in letters.to("france").text and "Your READY" in letters.to("france").text
+    assert "waiting for CONFIRM, and are NOT carried out: A ROM - NAP." in letters.to("italy").text
     assert club.look(lambda game: {power: one.readiness for power, one in game.turn.sheets.items()}) == {
         "GERMANY": "wait"
     }
@@ -87,6 +89,7 @@ def test_a_correction_with_a_faulty_line_is_not_made(club):
     answer = club.admin("REJUDGE S1901M", "BECOME France", "F Bre - Mao", "A Par - Mos")
     assert answer.problems and "Nothing from this line on" in answer.text
     assert club.status() == before and not club.tick()
+    assert club.admin("REJUDGE F1905M").text.count('"REJUDGE F1905M"') == 1
 
 
 def test_a_rollback_warns_and_keeps_what_was_written_for_the_next_report(club):
@@ -131,6 +134,7 @@ def test_a_standbys_builds_go_with_the_seat_and_are_not_shown_to_its_last_player
     club.admin("OWNER Bel France", "PLACE Italy A Bur")
     club.play(germany="A Mun H", italy="A Rom H")
     club.deliver("ann", "A Par - Gas\nBuilds: A Par")
+    club.deliver("ann", "Retreats: F Bre - Pic")
     letters = club.play(germany=germany, italy="A Rom H")
     assert "no longer play" in letters.to("france").text and "BUILD" not in letters.to("france").text
     club.admin("PROCESS F1901R")
@@ -210,7 +214,11 @@ def test_the_called_standby_gets_the_seat_of_a_player_who_resigns_with_the_order
     club.deliver("ann", "JOIN demo")
     club.mail("bob", "JOIN demo")
     club.play(france="A Par - Pic")
-    club.mail("bob", "A Rom - Nap")
+    club.deliver("ann", "LEAVE")  # who was called for Germany
+    club.deliver("bob", "A Rom - Nap")
+    club.deliver("cy", "JOIN demo")
+    club.deliver("dee", "JOIN demo")
+    assert club.mail("france", "RESIGN").of("welcome").recipients == {address("dee")}
     assert club.mail("italy", "RESIGN").of("welcome").recipients == {address("bob")}
     assert club.orders("italy") == ["A ROM - NAP"]
 
@@ -270,8 +278,11 @@ def test_a_correction_keeps_a_called_standbys_orders(club):
     club.mail("ann", "A Par - Bur\nF Bre - Mao")
     club.admin("REJUDGE S1901M", "REMOVE Bre")
     assert "NOT on file: F BRE - MAO." in club.tick().to("ann").text
+    club.admin("ROLLBACK S1901M", "REMOVE Bre", "SET last_year 1901")
     club.pass_deadline()
-    assert club.status()["units"]["FRANCE"] == ["A BUR"]
+    letters, status = club.pass_deadline(), club.status()
+    assert status["units"]["FRANCE"] == ["A BUR"] and status["stage"] == "over"
+    assert status["players"]["FRANCE"] == address("ann") and not letters.of("welcome")
 
 
 def test_orders_wait_for_their_phase_when_a_correction_puts_a_retreat_before_it(club):
@@ -352,3 +363,48 @@ def test_confirm_reads_a_time_as_the_receipt_did(club):
     assert "That ended on" in reply(club, away, "CONFIRM").text
     reply(club, asked, "CONFIRM")
     assert abs(club.deadline - meant) < timedelta(minutes=5)
+
+
+def test_a_correction_gives_no_caretaker_to_a_player_who_was_ready_and_loses_no_builds(club):
+    start(club, nmr="caretaker", two_season="yes")
+    club.admin("OWNER Bel France", "OWNER Nap Italy", "BECOME France", "A Par H", "PROCESS S1901M")
+    club.tick()
+    club.deliver("france", "A Par - Gas\nBuilds: A Par\nRESIGN")
+    club.deliver("germany", "READY")
+    club.mail("italy", "READY")
+    units = club.status()["units"]
+    assert "A PAR" in units["FRANCE"] and len(units["ITALY"]) == 1, "no caretaker builds for one who met the deadline"
+    club.admin("REJUDGE F1901M", "PLACE Germany F Bar")
+    after = club.status()["units"]
+    assert after["FRANCE"] == units["FRANCE"] and after["ITALY"] == units["ITALY"]
+
+
+def test_a_player_who_is_back_neither_vanishes_nor_loses_the_seat_by_a_correction(club):
+    start(club)
+    for _ in range(2):
+        club.play(germany="A Mun H", italy="A Rom H")
+    assert "does not meet the deadline" in club.say("france", "Thanks!")
+    club.mail("ann", "JOIN demo")
+    club.admin("REJUDGE F1901M", "BECOME Italy", "A Rom - Tus")
+    club.admin("BECOME Germany", "DRAW", "BECOME Italy", "DRAW")
+    assert club.status()["stage"] == "running" and club.status()["players"]["FRANCE"] == address("france")
+    club.admin("EJECT ann@example.org", "EJECT France")
+    assert club.status()["ending"] == "draw" and "JOIN" not in club.tick().text
+
+
+def test_what_is_taken_back_after_a_rollback_does_not_stand_again(club):
+    start(club)
+    club.play(france="PHASE F1901M\nA Par - Bur", germany="PHASE F1901M\nA Mun - Boh")
+    club.admin("ROLLBACK S1901M")
+    club.tick()
+    club.play(france="PHASE F1901M\nCLEAR", germany="PHASE F1901M\nCANCEL Mun\nA Ruh - Hol")
+    assert club.status()["orders"] == {"GERMANY": ["A RUH - HOL"]}
+
+
+def test_a_new_player_has_time_to_change_the_orders(club):
+    start(club, early="complete")
+    club.deliver("france", "A Par H\nF Bre H")
+    club.mail("germany", "A Mun H\nA Ruh H")
+    club.admin("REPLACE France bob@example.org")
+    assert "Send READY when" in club.mail("italy", "A Rom H").to("bob").text and club.phase == "S1901M"
+    assert club.mail("bob", "READY").of("report")

@@ -85,13 +85,14 @@ def test_a_watcher_gets_the_reports_until_leaving(club):
 
 
 def test_a_standby_is_called_and_then_seated(club):
-    club.start(powers=POWERS)
+    club.start(powers=POWERS, rules={"moves": "1 day"})
     club.mail("ann", "JOIN demo")
     others = {power: "READY" for power in POWERS if power != "ITALY"}
     assert "if Italy misses the next deadline too" in club.play(**others).to("ann").text
     letters = club.play(**others)
     assert "You are Italy" in letters.to("ann", "welcome").text and "no longer play Italy" in letters.to("italy").text
-    assert "Italy has a new player" in letters.to("france").text
+    assert "Italy has a new player" in letters.to("france").text and "put back" not in letters.text
+    assert "I had no moves" not in letters.to("ann").text and "You play Italy from" in letters.to("ann").text
     assert "only the GM can give you another" in club.say("italy", "JOIN demo")
 
 

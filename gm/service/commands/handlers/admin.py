@@ -163,7 +163,7 @@ def rejudge(request: Request, phase: Phase) -> None:
     request.scope.phase = None
     request.shown.clear()
     game.tell(game.people.readers, remark("news_rejudged", phase=phase))
-    request.changes.defer(partial(adjudicate.rejudge, correction=correction), game)
+    request.changes.defer(partial(adjudicate.rejudge, correction=correction), game, is_first=True)
     request.say("desk_rejudged", phase=phase, edits=correction.edits, later=later)
 
 
@@ -201,6 +201,7 @@ def eject(request: Request, who: str) -> None:
     if who not in game.people.seats:
         raise Refusal("desk_no_seat", power=who)
     seats.vacate(game, who, "ejected")
+    request.changes.defer(partial(seats.note_vacancy, power=who), game)
     successor = game.people.seats.get(who)
     request.say("desk_ejected", power=who, successor=successor and successor.address)
 

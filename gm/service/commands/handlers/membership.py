@@ -136,6 +136,7 @@ def resign(request: Request) -> None:
         raise Refusal("desk_become_first")
     if member.power and game.is_live:
         seats.vacate(game, member.power, "ejected" if request.caller.is_master else "resigned")
+        request.changes.defer(partial(seats.note_vacancy, power=member.power), game)
     else:
         seats.dismiss(game, member, "left")
     _note_departure(request, game, member)
