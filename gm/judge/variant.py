@@ -165,10 +165,6 @@ class Variant:
         """Whether skipping a phase, or naming a late power, could give away a secret."""
         return False
 
-    def hides_duties(self, state: State) -> bool:
-        """Whether, for all that the public knows, a power may have a retreat or an adjustment out of sight."""
-        return self.discreet(state)
-
     def reprieves(self, state: State, group: Dislodgement) -> bool:
         """Whether pieces with no retreat stay until the retreats, because it is a secret that they have none.
 

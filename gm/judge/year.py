@@ -61,8 +61,8 @@ def adjudicate(rules: Rules, state: State, orders: Orders, until: Phase | None =
 
 
 def _is_skipped(rules: Rules, last_ordered: State, state: State) -> bool:
-    """Only if everyone can tell that it is empty, as they can when the last orders were given in plain sight."""
-    is_secret = rules.mailed and rules.discreet(last_ordered) and any(one.hides_duties(state) for one in rules.variants)
+    """If the last orders were given in plain sight, everyone can tell that a phase is empty."""
+    is_secret = rules.mailed and rules.discreet(state) and rules.discreet(last_ordered)
     if state.phase.kind not in (RETREATS, ADJUSTMENTS) or is_secret:
         return False
     return not any(next(open_duties(rules, state, power), None) for power in state.board.powers)

@@ -20,7 +20,7 @@ class Value(msgspec.Struct, frozen=True, tag=True, tag_field="@", gc=False):
     default, so that what was stored before still opens.
     """
 
-    is_only_a_record: ClassVar[bool] = False  # of a variant's slice: a stored phase may lack it, and still be replayed
+    is_only_a_record: ClassVar[bool] = False  # of a variant's slice: it has no effect on play
 
     def __init_subclass__(cls) -> None:
         """Refuses a name that is taken, unless the same module is being imported again."""

@@ -61,7 +61,7 @@ def _judgement(rules: Rules, turn: Turn, state: State) -> tuple[State, str | Non
 
 
 def _with_records_of(stored: State, again: State) -> State:
-    """An earlier release may not have kept a record that this one keeps."""
+    """An earlier release may not have kept a record that has no effect on play."""
     slices = {name: one for name, one in again.slices.items() if name in stored.slices or not one.is_only_a_record}
     return again.but(slices=slices)
 
