@@ -1,6 +1,8 @@
 """Plays a case's steps through the same parser and judge as a mailed game."""
 
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from itertools import zip_longest
 from typing import Any, NamedTuple
 
 from gm.cases.reading import Case, set_up
@@ -33,10 +35,14 @@ def steps(case: Case, book: OrderBook | None = None) -> Iterator[Step]:
     rules, state = set_up(case)
     book = book or OrderBook(rules)
     skipped: list[Phase] = []
-    for number, step in enumerate(key_of(case, "steps", list[dict[str, Any]], []), 1):
+    every = key_of(case, "steps", list[dict[str, Any]], [])
+    for number, (step, following) in enumerate(zip_longest(every, every[1:], fillvalue={}), 1):
         try:
             phase = Phase.parse(key_of(step, "phase", str, str(state.phase)))
-            played = Step(rules, Result(state, (), state), {}) if phase in skipped else _step(book, state, phase, step)
+            if phase in skipped:
+                played = Step(rules, Result(state, (), state), {})
+            else:
+                played = _step(book, state, phase, step, _opened_by(following) if rules.mailed else None)
         except GmError as error:
             raise GmError(f"step {number}: {error}") from None
         skipped = [event.phase for event in played.result.events if type(event) is Began][1:] or skipped
@@ -44,7 +50,14 @@ def steps(case: Case, book: OrderBook | None = None) -> Iterator[Step]:
         yield played
 
 
-def _step(book: OrderBook, state: State, phase: Phase, step: Mapping[str, Any]) -> Step:
+def _opened_by(step: Mapping[str, Any]) -> Phase | None:
+    """An export names each phase that was open, though this release might skip it. A bad name fails in its own step."""
+    with suppress(GmError):
+        return Phase.parse(key_of(step, "phase", str, ""))
+    return None
+
+
+def _step(book: OrderBook, state: State, phase: Phase, step: Mapping[str, Any], until: Phase | None) -> Step:
     rules = book.rules
     if not state.phase.position(rules.year) <= phase.position(rules.year) < (state.phase.year + _MOST_YEARS_PASSED, 0):
         raise GmError(f"{phase} cannot come next, since the game has reached {state.phase}")
@@ -65,4 +78,4 @@ def _step(book: OrderBook, state: State, phase: Phase, step: Mapping[str, Any]) 
         if (power := name.upper()) not in state.board.powers:
             raise GmError(f"there are orders for {name!r}, which is not a power")
         readings[power] = book.send(result.state, power, "\n".join(lines).splitlines())
-    return Step(rules, result.followed_by(book.judge(result.state)), readings)
+    return Step(rules, result.followed_by(book.judge(result.state, until)), readings)

@@ -56,9 +56,9 @@ class OrderBook:
         phases = set(calendar.after(state.phase))
         return any(self.orders.values()) or not phases.isdisjoint(kept)
 
-    def judge(self, state: State) -> Result:
-        """Plays the phase, and files what was kept for the one that then opens."""
-        result = adjudicate(self.rules, state, self.orders)
+    def judge(self, state: State, until: Phase | None = None) -> Result:
+        """Plays the phase, and files what was kept for the one that then opens. The phase `until` is not skipped."""
+        result = adjudicate(self.rules, state, self.orders, until)
         self.orders, self._waiting = {}, {}
         self.last_moves = result if state.phase.kind == MOVEMENT else self.last_moves
         for power, mail in self._due(result.state.phase):

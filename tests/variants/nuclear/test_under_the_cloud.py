@@ -52,6 +52,13 @@ def test_the_next_phase_does_not_tell_of_an_edit_in_the_dark():
         assert str(fall.state.phase) == "F1901R"
 
 
+def test_an_export_keeps_an_edit_made_in_an_empty_phase_after_a_blast():
+    case = {"variants": ["nuclear"], "mailed": True, "missiles": {"FRANCE": ["NUKE PAR"]}}
+    blast, edit = {"orders": {"FRANCE": ["Nuke Par - Ber"]}}, {"phase": "S1901R", "edits": ["PLACE Italy A Tus"]}
+    *_, (_, result) = play({**case, "steps": [blast, edit]})
+    assert "TUS" in result.state.occupants
+
+
 def test_a_centre_in_the_dark_is_in_doubt_only_after_a_fall_count():
     assert "Germany 2 KIE MUN -BER" in told(BLAST, "ITALY")
     assert "Germany 0+ KIE? MUN?" in told(BLAST + "\nThen next: F1901M\nIn F1901R:", "ITALY")
