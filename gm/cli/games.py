@@ -73,6 +73,8 @@ def admin(
             answer = from_cli.admin(work, game, entries)
     if answer.text.strip():
         print(answer.text, end="", file=sys.stderr if answer.problems else sys.stdout)
+    if answer.pictures or answer.attachments:
+        print("Nothing can be attached here. For the attachments, send the same by mail.", file=sys.stderr)
     if answer.problems:
         raise typer.Exit(1)
 

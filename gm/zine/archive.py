@@ -102,7 +102,7 @@ def write_index(words: Words, zine: str, games: Sequence[GameEntry], standings: 
 def _pages(words: Words, rules: Rules, issues: Sequence[tuple[Issue, View]]) -> Iterator[ArchivePage]:
     for index, (issue, view) in enumerate(issues):
         name = str(view.before.phase) if view.events else "end" if index else "start"
-        yield ArchivePage(name, Page(words, rules, view, issue))
+        yield ArchivePage(name, Page(words, rules, view, replace(issue, is_archived=True)))
 
 
 def _counted_in(pages: list[ArchivePage]) -> dict[int | None, str]:

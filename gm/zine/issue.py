@@ -45,6 +45,7 @@ class Issue:
     seed_hash: str = ""  # in the first issue
     seed: str = ""  # in the last
     has_map: bool = True
+    is_archived: bool = False  # so its reader cannot answer it
     overlaid: bool = False  # its map keeps the printed shapes though borders have moved, so they are listed
     scoring: str = ""  # the system's name
     scores: Mapping[str, float] = field(default_factory=dict)  # by power, in the last issue

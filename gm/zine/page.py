@@ -104,10 +104,15 @@ class Page:
     def columns(self) -> list[Line]:
         return self.from_variants("column")
 
+    @property
+    def offers_maps(self) -> bool:
+        """Whether its reader can ask for other maps, and has a use for them."""
+        return bool(self.issue.has_map and self.issue.number and not (self.over or self.issue.is_archived))
+
     @cached_property
     def caption(self) -> list[Line]:
-        """What goes under the map, while questions can still be of use."""
-        return self.from_variants("caption") if self.issue.has_map and self.issue.number and not self.over else []
+        """What goes under the map."""
+        return self.from_variants("caption") if self.offers_maps else []
 
     @cached_property
     def hindsight(self) -> list[tuple["Page", list[Line]]]:

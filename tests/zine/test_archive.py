@@ -47,6 +47,7 @@ def test_every_page_is_reached_and_every_link_holds(game, site):
             linked.add(node.attributes.get("href") or node.attributes["src"])
     assert linked == {path.relative_to(site).as_posix() for path in site.rglob("*.*")}
     assert len(list(site.glob("maps/*.svg"))) == len(game[1])
+    assert not any("send map" in file.read_text().lower() for file in site.glob("*.html"))
 
 
 def test_the_front_page_charts_the_centres_of_each_year(site):

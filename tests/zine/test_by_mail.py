@@ -139,6 +139,8 @@ def test_a_close_up_can_be_of_an_earlier_phase_and_the_outside_has_none(played):
     (receipt,) = played.mail("italy", "MAP Bur and North Sea S1901M")
     assert [picture.name for picture in receipt.enclosures] == ["map-BUR", "map-NTH"]
     assert words(receipt).count("how it stood after the Spring 1901 moves") == 2
+    why = played.say("italy", "WHY Bur, Par S1901M")
+    assert "BURGUNDY, SPRING 1901 MOVES" in why and "PARIS, SPRING 1901 MOVES" in why
     assert "so the whole map is attached" in played.say("italy", "MAP Out")
 
 

@@ -71,12 +71,12 @@ def with_lone_question(request: Request, entries: Sequence[Entry]) -> Sequence[E
 def for_each_province(request: Request, command: Command) -> Iterator[Command]:
     """MOVES Par, Mar is two questions. A word that is no province is asked about only if the line is a list."""
     yield command
-    if command.verb not in (*ALSO_HEADINGS, "map") or not command.arguments:
+    if not isinstance(name := next(iter(command.arguments), None), ProvinceName):
         return
-    names, name = names_on(request.rules.board), command.arguments[0]
+    names = names_on(request.rules.board)
     is_a_list = re.search(r",|\band\b", command.line, re.IGNORECASE)
     with suppress(Refusal):
-        while isinstance(name, ProvinceName) and (rest := leading_province(names, name)[1].split()):
+        while rest := leading_province(names, name)[1].split():
             name = ProvinceName(tuple(word for word in rest if word.lower() != "and"))
             if not name.words or not (is_a_list or leading_province(names, name)):
                 return

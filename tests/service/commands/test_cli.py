@@ -25,6 +25,7 @@ def test_new_admin_status_and_export(gm, club, tmp_path):
     (tmp_path / "case.json").write_text(gm("export", "demo").stdout)
     assert "needs seven more players" in gm("new", "again", "--from", str(tmp_path / "case.json")).stdout
     assert "A BUR" in json.loads(gm("status", "again", "--json").stdout)["units"]["FRANCE"]
+    assert "send the same by mail" in gm("admin", "demo", "HISTORY ALL").stderr
     gm("admin", "demo", "PAUSE")
     assert gm("status").stdout.startswith("2 games; 1 needs attention.\n\ndemo: F1901M, PAUSED")
     assert [game["needs_attention"] for game in json.loads(gm("status", "--json").stdout)["games"]] == [True, False]
