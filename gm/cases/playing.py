@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
-from itertools import zip_longest
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 from gm.cases.reading import Case, set_up
@@ -36,7 +36,7 @@ def steps(case: Case, book: OrderBook | None = None) -> Iterator[Step]:
     book = book or OrderBook(rules)
     skipped: list[Phase] = []
     every = key_of(case, "steps", list[dict[str, Any]], [])
-    for number, (step, following) in enumerate(zip_longest(every, every[1:], fillvalue={}), 1):
+    for number, (step, following) in enumerate(pairwise([*every, {}]), 1):
         try:
             phase = Phase.parse(key_of(step, "phase", str, str(state.phase)))
             if phase in skipped:
