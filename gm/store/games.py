@@ -238,6 +238,7 @@ class Article(Base):
     waits_for: Mapped[Phase | None]  # after a correction: it gets its issue when this phase opens
     column: Mapped[Column] = mapped_column(String)
     power: Mapped[str | None]
+    member_id: Mapped[int | None]  # who held that power; an earlier release did not note it
     signed: Mapped[bool]
     dateline: Mapped[str]
     text: Mapped[str]

@@ -6,7 +6,7 @@ from sqlalchemy import select
 
 from gm.model.value import Remark
 from gm.service.games.live_game import LiveGame
-from gm.store.games import Article
+from gm.store.games import Article, Member
 
 
 def articles(game: LiveGame) -> list[Article]:
@@ -14,9 +14,12 @@ def articles(game: LiveGame) -> list[Article]:
     return list(game.work.session.scalars(waiting))
 
 
+def is_by(article: Article, seat: Member) -> bool:
+    return article.power == seat.power and article.member_id in (None, seat.id)
+
+
 def tell_writers(game: LiveGame, waiting: Sequence[Article], news: Remark) -> None:
-    powers = {article.power for article in waiting}
-    game.tell([seat for power, seat in game.people.seats.items() if power in powers], news)
+    game.tell([seat for seat in game.people.seats.values() if any(is_by(one, seat) for one in waiting)], news)
 
 
 def hold_back(game: LiveGame) -> list[Article]:

@@ -401,10 +401,11 @@ def test_what_is_taken_back_after_a_rollback_does_not_stand_again(club):
     assert club.status()["orders"] == {"GERMANY": ["A RUH - HOL"]}
 
 
-def test_a_new_player_has_time_to_change_the_orders(club):
+def test_a_new_player_has_time_to_change_the_orders_and_cannot_read_the_last_ones_press(club):
     start(club, early="complete")
-    club.deliver("france", "A Par H\nF Bre H")
+    club.deliver("france", "A Par H\nF Bre H\nSTATEMENT\nI was Ann Smith.\nENDPRESS")
     club.mail("germany", "A Mun H\nA Ruh H")
     club.admin("REPLACE France bob@example.org")
     assert "Send READY when" in club.mail("italy", "A Rom H").to("bob").text and club.phase == "S1901M"
-    assert club.mail("bob", "READY").of("report")
+    assert "Ann Smith" not in club.say("bob", "MY PRESS\nREADY") and club.phase == "F1901M"
+    assert "Ann Smith" in club.admin("BECOME France", "MY PRESS").text

@@ -8,7 +8,7 @@ from gm.service.commands.handlers import press
 from gm.service.commands.handlers.press import press_command
 from gm.service.commands.registry import ALWAYS, STARTED, command
 from gm.service.commands.request import Request
-from gm.service.games import press_log
+from gm.service.games import press_log, unprinted
 from gm.service.games.live_game import LiveGame
 from gm.store.games import UNFINISHED, Article, Column, Member
 from gm.store.press import PressItem
@@ -36,11 +36,13 @@ def add_article(request: Request, column: Column, block: Block, dateline: str = 
     if game.row.stage == "over":
         press.broadcast(request, block)
         return
+    seat = game.people.seats.get(request.reader)
     article = Article(
         game_id=game.row.id,
         issue=None if column == "statement" else _next_issue(game),
         column=column,
         power=request.scope.power,
+        member_id=seat.id if seat else None,
         signed=column == "statement" or press.is_signed(request, block.colour),
         dateline=press.without_secrets(request, dateline.strip(": "))[:LONGEST_DATELINE],
         text=press.text_of(request, block),
@@ -123,11 +125,13 @@ def _next_issue(game: LiveGame) -> int:
 
 
 def _unprinted(request: Request, column: str) -> list[Article]:
+    """A GM can reach what a power's earlier player wrote, but its next player cannot."""
     if request.reader == PUBLIC or request.game.row.stage == "over":
         return []
     own = select(Article).filter_by(game_id=request.game.row.id, power=request.scope.power, column=column)
     waiting = own.where(or_(Article.issue.is_(None), Article.issue >= _next_issue(request.game)))
-    return list(request.work.session.scalars(waiting.order_by(Article.id)))
+    found = request.work.session.scalars(waiting.order_by(Article.id))
+    return [one for one in found if request.caller.is_master or unprinted.is_by(one, request.seat)]
 
 
 def _chosen(request: Request, column: Column, number: str | None) -> Article:
