@@ -14,6 +14,7 @@ from gm.service.commands.answer import MOST_SHOWN, Answer
 from gm.service.commands.request import Request
 from gm.service.games import unconfirmed
 from gm.service.letters import addressing
+from gm.service.policy import rate_limits
 from gm.text.commands.entries import Command, Entry, rewritten
 from gm.text.commands.masking import censored, masked, passwords_in
 from gm.text.orders import names_a_province
@@ -33,6 +34,9 @@ def in_words(request: Request, replaced_is_told: bool = False) -> Answer:
 
 def send(request: Request, preview: Answer | None, message: Message, is_idle: bool) -> None:
     is_in_doubt = is_idle and _may_have_meant_more(request)
+    writer = f"{request.caller.address} {request.caller.proof}"  # a forger must not use up the player's share
+    if is_idle and request.caller.member and not rate_limits.IDLE_MEMBER.allows(request.work, writer):
+        request.answer.unused.clear()  # the answers to a program that varies its words are then alike, and so they stop
     caller, answer = request.caller, in_words(request, replaced_is_told=request.answer.needs_attention)
     answers = (answer, preview) if preview else (answer,)
     subject, text = addressing.compose(

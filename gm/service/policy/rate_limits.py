@@ -61,6 +61,7 @@ def spend(work: Work, *limits: tuple[Limit, object]) -> None:
 
 WRONG_PASSWORDS = Limit("password", 5, HOUR)  # for one seat
 IDLE_STRANGER = Limit("stranger", 3, DAY)  # answers to one unknown address whose mail asks nothing
+IDLE_MEMBER = Limit("idle", 20, DAY)  # answers that quote one member's mail which has no order or command
 OTHER_WRITER = Limit("other-writer", 3, 90 * DAY)  # mails with a member's key, from one unknown address in one phase
 PRESS = Limit("press", 100, DAY)  # from one seat
 LETTERS = Limit("letter", 10, DAY)  # from one member to the GM, without PRESS TO GM

@@ -107,12 +107,12 @@ def test_a_vacation_reply_is_not_relayed(club):
     ("text", "most"), [("Your message matters to us and will be read.", 2), ("Ticket {} is open.", 20)]
 )
 def test_two_auto_responders_cannot_loop(install, text, most):
-    club, numbers = Club(install("maps = false\n[limits]\nanswers_per_hour = 3\n")), count()
+    club, numbers = Club(install("maps = false\n")), count()
     club.start()
     letters = press(club, "italy", "PRESS TO France")
     while letters := [one for one in letters if one.recipient != address("boss")]:
         letters = [new for letter in letters for new in reply(club, letter, text.format(next(numbers)))]
-        assert len(club.letters) < 60
+        assert len(club.letters) < 80
     assert len([one for one in club.letters.of("press") if one.recipient != address("boss")]) == most + 1
 
 
