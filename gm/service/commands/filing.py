@@ -64,7 +64,8 @@ def _record(request: Request, reading: Reading) -> None:
 
 
 def _keep(request: Request, reading: Reading) -> None:
-    orders_on_file.keep(request.game, request.power, reading.plans)
+    if dropped := orders_on_file.keep(request.game, request.power, reading.plans):
+        request.answer.caution("", remark("desk_undone_orders_dropped", orders=dropped))
     for phase in reading.plans:
         lines = [line for entry in reading.kept.get(phase, ()) for line in entry.lines]
         request.record(f"PHASE {phase}: " + "; ".join(lines or ["CANCEL"]))

@@ -132,6 +132,16 @@ class Request:
     def present_phase(self) -> Phase | None:
         return self.game.turn.phase if self.scope.game and self.game.has_started else None
 
+    @property
+    def open_correction(self) -> Correction | None:
+        """While the phase that REJUDGE has reopened is still to be judged."""
+        return self.correction if self.correction and self.correction.reopened is self.game.turn else None
+
+    def check_seats_may_change(self) -> None:
+        """A newcomer would be called to a phase that is over, and answer for its missed deadline."""
+        if self.open_correction:
+            raise Refusal("desk_not_in_a_correction")
+
     def check_in_time(self) -> None:
         """A mail counts by when it reached the mailbox, however much later it is read."""
         deadline = self.game.deadline

@@ -80,7 +80,7 @@ def _keep_what_is_valid(game: LiveGame, undone: Turn) -> None:
         orders_on_file.sheet(game, power).orders = kept or None
         if seat := game.people.seats.get(power):
             _tell(game, seat, undone.phase, sent, kept)
-            _take_back(game, seat, "news_plan")  # it would list orders that have since been changed
+            game.take_back([seat], "news_plan")  # it would list orders that have since been changed
     for standby, earlier in standbys.sheets(game, undone):
         kept = _still_valid(game, PUBLIC, earlier.power, earlier.orders)
         standbys.put(game, standby, earlier.power, kept, standbys.plans_of(earlier))
@@ -136,9 +136,8 @@ def _tell(game: LiveGame, member: Member, phase: Phase, sent: Sequence[Order], k
 
 
 def _carry_readiness(game: LiveGame, earlier: Turn) -> None:
-    """WAIT still holds in its own phase. READY was said of another position. Nobody who wrote has vanished."""
+    """WAIT still holds in its own phase. READY was said of another position."""
     for power, sheet in earlier.sheets.items():
-        votes.note_return(game, power)
         if sheet.readiness == "wait" and earlier.phase == game.turn.phase:
             orders_on_file.sheet(game, power).readiness = "wait"
         elif sheet.readiness and (seat := game.people.seats.get(power)):
@@ -154,11 +153,6 @@ def _carry_votes(game: LiveGame, correction: Correction) -> None:
             game.tell([seat], remark("news_vote_dropped"))
         elif has_same_survivors and correction.present.phase == game.turn.phase and not (seat.vote or seat.departure):
             seat.vote = vote
-            _take_back(game, seat, "news_vote_dropped")
+            game.take_back([seat], "news_vote_dropped")
             game.tell([seat], remark("news_vote_kept"))
-    votes.restore(game, with_votes=has_same_survivors)  # the report repeats the proposals
-
-
-def _take_back(game: LiveGame, member: Member, code: str) -> None:
-    if member in game.news:
-        game.news[member] = [news for news in game.news[member] if news.code != code]
+    votes.restore(game, correction.present, with_votes=has_same_survivors)  # the report repeats the proposals

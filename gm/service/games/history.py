@@ -71,3 +71,9 @@ def last_result(game: LiveGame, kind: str = "") -> Result | None:
 def last_playing(game: LiveGame, phase: Phase, undone: bool) -> Turn | None:
     playings = select(Turn).filter_by(game_id=game.row.id, phase=phase, undone=undone)
     return game.work.session.scalar(playings.order_by(Turn.id.desc()).limit(1))
+
+
+def undone_ahead(game: LiveGame) -> list[Phase]:
+    """The later phases that were open before a rollback."""
+    year, undone = game.rules.year, select(Turn.phase).filter_by(game_id=game.row.id, undone=True)
+    return [one for one in game.work.session.scalars(undone) if one.position(year) > game.turn.phase.position(year)]

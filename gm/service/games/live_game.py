@@ -108,6 +108,19 @@ class LiveGame:
         for member in members:
             self.news[member].append(news)
 
+    def take_back(self, members: Iterable[Member], code: str) -> None:
+        """News of that kind which has not gone yet."""
+        for member in self.news.keys() & members:
+            self.news[member] = [news for news in self.news[member] if news.code != code]
+
+    def tell_masters(self, news: Remark, unnamed: Remark) -> None:
+        """Of one seat. A master who takes part is told it `unnamed` if the game hides its players or its board."""
+        for master in self.people.masters:
+            may_know = master in self.people.impartial_masters or not (
+                self.house.anonymous or (self.has_started and self.is_discreet)
+            )
+            self.tell([master], news if may_know else unnamed)
+
     def announce(self, news: Remark) -> None:
         self.tell(self.people.audience, news)
 

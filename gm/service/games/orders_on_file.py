@@ -140,22 +140,32 @@ def clear(game: LiveGame, power: str) -> None:
     own.orders, own.readiness = announced or None, None
 
 
-def keep(game: LiveGame, power: str, changed: Plans) -> None:
-    """Each mail's lines are kept apart, so that a later mail overrides an earlier one as it always does."""
+def keep(game: LiveGame, power: str, changed: Plans) -> list[Order]:
+    """Each mail's lines are kept apart, so that a later mail overrides an earlier one as it always does.
+
+    Gives the orders from before a rollback that will not stand again, as lines behind them have been taken back.
+    """
+    dropped: list[Order] = []
     for phase, given in changed.items():
         mails, plan = list(map(list, given)), game.work.session.get(Plan, (game.row.id, phase, power))
         if not mails or (plan and plan.mails[: plan.filed] != mails[: plan.filed]):
-            drop_plans(game, power, phase)
+            dropped += drop_plans(game, power, phase)
         if mails:
             game.work.session.merge(Plan(game_id=game.row.id, phase=phase, power=power, mails=mails))
+    return dropped
 
 
-def drop_plans(game: LiveGame, power: str, *phases: Phase) -> None:
-    """With what was on file for those phases before a rollback, which would otherwise stand again."""
-    for phase in phases:
-        game.work.session.execute(delete(Plan).filter_by(game_id=game.row.id, power=power, phase=phase))
-        if undone := history.last_playing(game, phase, undone=True):
-            undone.sheets.pop(power, None)
+def drop_plans(game: LiveGame, power: str, phase: Phase) -> Sequence[Order]:
+    """With what was on file for that phase before a rollback, which would otherwise stand again. Gives those orders."""
+    game.work.session.execute(delete(Plan).filter_by(game_id=game.row.id, power=power, phase=phase))
+    undone = history.last_playing(game, phase, undone=True)
+    own = undone.sheets.pop(power, None) if undone else None
+    return (own and own.orders) or ()
+
+
+def drop_all_ahead(game: LiveGame, power: str, but: Sequence[Phase] = ()) -> None:
+    for phase in {*plans(game, power), *history.undone_ahead(game)}.difference(but):
+        drop_plans(game, power, phase)
 
 
 def follow_plans(game: LiveGame) -> None:

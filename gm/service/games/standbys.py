@@ -82,8 +82,9 @@ def stand_in(game: LiveGame, power: str, standby: Member) -> bool:
     sheet = sheet_of(game, standby)
     if sheet is None or sheet.power != power or not (sheet.orders or sheet.later):
         return False
-    kept = (order for order in orders_on_file.orders(game, power) if order.announced or not sheet.orders)
-    orders_on_file.sheet(game, power).orders = (*kept, *sheet.orders)
-    orders_on_file.drop_plans(game, power, *orders_on_file.plans(game, power))
+    if sheet.orders:
+        announced = (order for order in orders_on_file.orders(game, power) if order.announced)
+        orders_on_file.sheet(game, power).orders = (*announced, *sheet.orders)
+    orders_on_file.drop_all_ahead(game, power)
     orders_on_file.keep(game, power, plans_of(sheet))
     return True

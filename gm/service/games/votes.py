@@ -10,7 +10,7 @@ from gm.model.phases import MOVEMENT, Phase
 from gm.model.value import Remark, remark
 from gm.service.games import deadlines, history, orders_on_file
 from gm.service.games.live_game import LiveGame
-from gm.store.games import Lapsed, Member, Outcome, Proposal
+from gm.store.games import Lapsed, Member, Outcome, Proposal, Turn
 
 DRAW = "DRAW"
 VANISHED_AFTER = 2  # deadlines missed in a row, if the house rule sets no number
@@ -76,8 +76,13 @@ def lapse(game: LiveGame, judged: Phase | None) -> None:
         game.row.lapsed = [*game.row.lapsed, Lapsed(after=str(judged), proposals=ended, votes=cast_by)]
 
 
-def restore(game: LiveGame, with_votes: bool = True) -> list[Proposal]:
-    """After a correction: what lapsed in the phases undone is back, if it belongs to this one. Gives the proposals."""
+def restore(game: LiveGame, earlier: Turn, with_votes: bool = True) -> list[Proposal]:
+    """After a correction: what lapsed in the phases undone is back, if it belongs to this one. Gives the proposals.
+
+    `earlier` is the turn that was open before it. Nobody who wrote in that one has vanished.
+    """
+    for power in earlier.sheets:
+        note_return(game, power)
     phase, year, back = game.turn.phase, game.rules.year, list[Proposal]()
     undone = [one for one in game.row.lapsed if Phase.parse(one["after"]).position(year) >= phase.position(year)]
     game.row.lapsed = [one for one in game.row.lapsed if one not in undone]
@@ -115,6 +120,15 @@ def note_return(game: LiveGame, power: str) -> None:
         orders_on_file.sheet(game, power)
 
 
+def voters(game: LiveGame) -> dict[str, Member | None]:
+    """Each survivor's player."""
+    return {power: game.people.seats.get(power) for power in game.powers if game.state.is_alive(power)}
+
+
+def outcome_of_proposal(game: LiveGame) -> tuple[Outcome, list[str]] | None:
+    return outcome(game) if any(proposal_of(game, seat.vote) for seat in game.people.seats.values()) else None
+
+
 def outcome(game: LiveGame) -> tuple[Outcome, list[str]] | None:
     """A draw needs the vote of every survivor, but for one that shares in it and has vanished.
 
@@ -122,8 +136,8 @@ def outcome(game: LiveGame) -> tuple[Outcome, list[str]] | None:
     """
     if not any(seat.vote for seat in game.people.seats.values()):
         return None
-    survivors = [power for power in game.powers if game.state.is_alive(power)]
-    votes = {power: seat.vote for power, seat in game.people.seats.items() if power in survivors}
+    survivors = list(seats := voters(game))
+    votes = {power: seat.vote for power, seat in seats.items() if seat}
     vanished = {power for power in survivors if has_vanished(game, power)}
     draws = {_sharers(game, votes[power], survivors) for power in votes if power not in vanished}
     if len(draws) == 1 and len(sharers := draws.pop()) >= min(2, len(survivors)) and vanished <= set(sharers):

@@ -9,11 +9,22 @@ from gm.model.orders import Order
 from gm.model.phases import MOVEMENT
 from gm.model.state import Result
 from gm.model.value import remark
-from gm.service.games import corrections, deadlines, orders_on_file, standbys, turns, unconfirmed, unprinted, votes
+from gm.service.games import (
+    corrections,
+    deadlines,
+    live_game,
+    orders_on_file,
+    standbys,
+    turns,
+    unconfirmed,
+    unprinted,
+    votes,
+)
 from gm.service.games.corrections import Correction
 from gm.service.games.live_game import LiveGame
 from gm.service.letters import notices, reports
 from gm.service.play import endings, seats
+from gm.service.play.transaction import dry_run
 from gm.store.games import Member, Turn
 from gm.text.commands.times import later
 
@@ -49,10 +60,10 @@ def judge(game: LiveGame, correction: Correction | None = None) -> None:
     """Adjudicate the phase, and those after it that nobody is to wait for; then publish."""
     called = standbys.called(game)
     stood_in = _count_misses(game, _late(game, correction), called)
-    due = game.turn
-    result = _play(game, due)
-    while _needs_no_deadline(game) and not endings.outcome(game):
-        result = result.followed_by(_play(game, due))
+    due, voters, agreed = game.turn, votes.voters(game), votes.outcome_of_proposal(game)
+    result = _play_until_a_deadline(game)
+    for power in () if game.is_discreet else filter(due.has_heard, stood_in):
+        game.announce(remark("news_standby_ordered", power=power, phase=due.phase))
     if not (outcome := endings.outcome(game)):
         deadlines.start_phase(game)
         if correction:
@@ -64,6 +75,9 @@ def judge(game: LiveGame, correction: Correction | None = None) -> None:
     if not (outcome or correction):  # a correction costs nobody a seat, and nobody has voted on its position
         seats.drop_absent(game, absent, called)
         outcome = votes.outcome(game)  # whoever blocked a proposal may now be out, or have vanished
+        if agreed and not outcome and votes.voters(game) == voters:  # this was the proposal's last deadline
+            outcome = agreed
+            game.take_back(game.people.readers, "news_proposal_lapsed")
     if outcome:
         endings.finish(game, *outcome, result=result, is_corrected=bool(correction))
     else:
@@ -75,7 +89,16 @@ def judge(game: LiveGame, correction: Correction | None = None) -> None:
 
 def forecast(game: LiveGame) -> Result:
     """What the orders now on file would lead to."""
-    return adjudicate(game.rules, game.state, _orders(game, game.turn))
+    with dry_run(game.work) as work:
+        return _play_until_a_deadline(live_game.load(work, game.row))
+
+
+def _play_until_a_deadline(game: LiveGame) -> Result:
+    due = game.turn
+    result = _play(game, due)
+    while _needs_no_deadline(game) and not endings.outcome(game):
+        result = result.followed_by(_play(game, due))
+    return result
 
 
 def _needs_no_deadline(game: LiveGame) -> bool:
@@ -124,7 +147,6 @@ def _count_misses(game: LiveGame, missed: list[str], called: dict[str, Member]) 
         if power in missed and power in called and standbys.stand_in(game, power, called[power]):
             seat.misses += 1
             stood_in.append(power)
-            game.announce(remark("news_standby_ordered", power=power, phase=phase))
         elif power in missed and not game.came_after(seat, phase):
             seat.misses += 1
             game.tell([seat], remark("news_you_missed", phase=phase, nmr=game.house.nmr))

@@ -19,7 +19,7 @@ def report_bounce(work: Work, address: str, reason: str) -> None:
             with isolated(work, "report a bounce to the GM") as part:
                 game = live_game.load(part, member.game)
                 news = remark("news_bounced", address=member.address, power=member.power, reason=reason)
-                game.tell(game.people.masters, news)
+                game.tell_masters(news, remark("news_bounced_unnamed"))
 
 
 def withdraw_bounce(work: Work, address: str) -> None:

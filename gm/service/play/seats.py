@@ -37,8 +37,7 @@ def dismiss(game: LiveGame, member: Member, departure: Departure) -> None:
     member.last_phase = game.turn.phase
     if sheet := game.turn.sheets.get(member.power):
         sheet.readiness = None
-    later = orders_on_file.plans(game, member.power).keys() - orders_on_file.riders(game)
-    orders_on_file.drop_plans(game, member.power, *later)
+    orders_on_file.drop_all_ahead(game, member.power, but=orders_on_file.riders(game))
 
 
 def vacate(game: LiveGame, power: str, departure: Departure, successor: Member | None = None) -> None:
@@ -98,6 +97,7 @@ def hand_over(game: LiveGame, power: str, standby: Member, goes_on: bool) -> Non
     dismiss(game, player, "dropped")
     orders_on_file.keep(game, power, ahead)
     _give(game, standby, power)
+    standby.unannounced = game.is_discreet  # the secrets have begun since the standby was called
     if goes_on:
         _introduce(game, standby)
     game.news[standby] = news
@@ -115,7 +115,8 @@ def call_standbys(game: LiveGame, absent: list[str]) -> None:
     """After an adjudication: warn who is one miss short of losing the seat, and a standby or, with none, the GM."""
     for power in () if game.people.with_role("standby") else absent:
         if game.people.seats[power].misses == game.house.misses:
-            game.tell(game.people.masters, remark("news_no_standby", power=power, misses=game.house.misses))
+            news = remark("news_no_standby", power=power, misses=game.house.misses)
+            game.tell_masters(news, remark("news_no_standby_unnamed"))
     for power, holder in game.people.seats.items():
         if holder.misses and standbys.is_last_chance(game, holder) and (power in absent or power in game.turn.awaited):
             game.tell([holder], remark("news_last_chance"))

@@ -89,6 +89,7 @@ def test_a_correction_with_a_faulty_line_is_not_made(club):
     answer = club.admin("REJUDGE S1901M", "BECOME France", "F Bre - Mao", "A Par - Mos")
     assert answer.problems and "Nothing from this line on" in answer.text
     assert club.status() == before and not club.tick()
+    assert "Put this line above REJUDGE" in words(club.admin("REJUDGE S1901M", "EJECT France"))
     assert club.admin("REJUDGE F1905M").text.count('"REJUDGE F1905M"') == 1
 
 
@@ -370,7 +371,8 @@ def test_a_correction_gives_no_caretaker_to_a_player_who_was_ready_and_loses_no_
     club.admin("OWNER Bel France", "OWNER Nap Italy", "BECOME France", "A Par H", "PROCESS S1901M")
     club.tick()
     club.deliver("france", "A Par - Gas\nBuilds: A Par\nRESIGN")
-    club.deliver("germany", "READY")
+    club.mail("germany", "READY")
+    assert "BUILD A PAR" in club.admin("PREDICT").text and not club.tick()
     club.mail("italy", "READY")
     units = club.status()["units"]
     assert "A PAR" in units["FRANCE"] and len(units["ITALY"]) == 1, "no caretaker builds for one who met the deadline"
@@ -381,13 +383,14 @@ def test_a_correction_gives_no_caretaker_to_a_player_who_was_ready_and_loses_no_
 
 def test_a_player_who_is_back_neither_vanishes_nor_loses_the_seat_by_a_correction(club):
     start(club)
-    for _ in range(2):
+    for _ in range(3):
         club.play(germany="A Mun H", italy="A Rom H")
     assert "does not meet the deadline" in club.say("france", "Thanks!")
     club.mail("ann", "JOIN demo")
-    club.admin("REJUDGE F1901M", "BECOME Italy", "A Rom - Tus")
-    club.admin("BECOME Germany", "DRAW", "BECOME Italy", "DRAW")
-    assert club.status()["stage"] == "running" and club.status()["players"]["FRANCE"] == address("france")
+    for correction in "REJUDGE S1902M", "ROLLBACK S1902M":
+        club.admin(correction, "BECOME Italy", "A Rom - Tus")
+        club.admin("BECOME Germany", "DRAW", "BECOME Italy", "DRAW")
+        assert club.status()["stage"] == "running" and club.status()["players"]["FRANCE"] == address("france")
     club.admin("EJECT ann@example.org", "EJECT France")
     assert club.status()["ending"] == "draw" and "JOIN" not in club.tick().text
 
@@ -395,9 +398,13 @@ def test_a_player_who_is_back_neither_vanishes_nor_loses_the_seat_by_a_correctio
 def test_what_is_taken_back_after_a_rollback_does_not_stand_again(club):
     start(club)
     club.play(france="PHASE F1901M\nA Par - Bur", germany="PHASE F1901M\nA Mun - Boh")
-    club.admin("ROLLBACK S1901M")
+    club.deliver("germany", "A Ruh - Bel")
+    club.mail("italy", "A Rom - Nap")
+    club.admin("ROLLBACK S1901M", "REPLACE Italy bob@example.org")
     club.tick()
-    club.play(france="PHASE F1901M\nCLEAR", germany="PHASE F1901M\nCANCEL Mun\nA Ruh - Hol")
+    said = club.say("germany", "PHASE F1901M\nCANCEL Mun\nA Ruh - Hol")
+    assert "will now NOT come back: A MUN - BOH; A RUH - BEL." in said
+    club.play(france="PHASE F1901M\nCLEAR")
     assert club.status()["orders"] == {"GERMANY": ["A RUH - HOL"]}
 
 
@@ -405,7 +412,8 @@ def test_a_new_player_has_time_to_change_the_orders_and_cannot_read_the_last_one
     start(club, early="complete")
     club.deliver("france", "A Par H\nF Bre H\nSTATEMENT\nI was Ann Smith.\nENDPRESS")
     club.mail("germany", "A Mun H\nA Ruh H")
-    club.admin("REPLACE France bob@example.org")
-    assert "Send READY when" in club.mail("italy", "A Rom H").to("bob").text and club.phase == "S1901M"
+    club.admin("BECOME France", "SET NAME Ann Smith", "REPLACE France bob@example.org")
+    welcome = club.mail("italy", "A Rom H").to("bob").text
+    assert "Send READY when" in welcome and "Ann Smith" not in welcome and club.phase == "S1901M"
     assert "Ann Smith" not in club.say("bob", "MY PRESS\nREADY") and club.phase == "F1901M"
     assert "Ann Smith" in club.admin("BECOME France", "MY PRESS").text

@@ -141,6 +141,13 @@ def test_standing_votes_pass_when_the_last_seat_vanishes_unless_its_player_says_
     assert result(club) == (None, "")
 
 
+def test_a_player_who_vanishes_at_a_proposals_last_deadline_does_not_block_it(club):
+    start(club)
+    club.play(**dict.fromkeys(FOUR[:3], "PROPOSE DRAW\nDRAW\nREADY"))
+    letters = club.play(**dict.fromkeys(FOUR[:3], "READY"))
+    assert result(club) == ("draw", "EFGI") and "has not passed" not in letters.text
+
+
 def test_the_gm_declares_results_and_the_standings_total_them(club, tmp_path):
     assert "no standings" in club.say("boss", "STANDINGS", subject="") + club.say("boss", "CONFIRM")
     for name, scoring, line, ending in (

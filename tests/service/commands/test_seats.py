@@ -1,5 +1,7 @@
 """Sign-up, standbys and seats that change hands."""
 
+from gm.service.play import interruptions
+from gm.service.play.transaction import transaction
 from tests.club import Club, address
 from tests.standard import POWERS
 
@@ -99,6 +101,11 @@ def test_a_standby_is_called_and_then_seated(club):
 def test_without_a_standby_an_absent_player_keeps_the_seat_and_the_gm_is_told(club):
     club.start(rules={"misses": "1"})
     assert "There is no standby" in club.pass_deadline().to("boss").text
+    club.admin("SET anonymous yes", "SET misses 2", "REPLACE Italy boss@example.org")
+    with transaction(club.app) as work:
+        interruptions.report_bounce(work, address("france"), "550 no such user")
+    told = club.pass_deadline().to("boss", "notice").text
+    assert "someone in this game bounces" in told and "no standby" in told and "france" not in told.lower()
     assert len(club.status()["players"]) == 7 and "Missed the last deadline" in club.admin("STATUS").text
 
 

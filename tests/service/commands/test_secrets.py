@@ -111,3 +111,12 @@ def test_a_seat_falls_free_in_the_same_way_if_its_power_is_secretly_out(club):
     club.tick()
     assert "Germany has no player" in club.mail("germany", "RESIGN").to("italy").text
     assert "You take over Germany" in club.say("ann", "JOIN demo")
+
+
+def test_a_standby_who_takes_a_seat_as_the_first_cloud_rises_names_no_late_power(club):
+    club.start(case=CASE, powers=list(CASE["units"]))
+    club.deliver("ann", "JOIN demo")
+    club.play(germany="A Mun H", italy="A Rom H", russia="A Mos H")
+    told = club.play(ann="A Bur - Pic", germany="A Mun H", italy="A Rom H", russia="Nuke Mos - Gal").to("italy").text
+    assert "A BUR - PIC" in told and "standby" not in told and "new player" not in told
+    assert club.status()["players"]["FRANCE"] == "ann@example.org"

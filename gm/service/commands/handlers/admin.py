@@ -114,8 +114,7 @@ def process(request: Request, phase: Phase) -> None:
     if phase != present:
         raise Refusal("desk_not_yet", phase=phase, present=present)
     game.announce(remark("news_processed"))
-    correction = request.correction
-    adjudicate.judge(game, correction if correction and correction.reopened is game.turn else None)
+    adjudicate.judge(game, request.open_correction)
     request.shown.clear()
     request.scope.phase = None
     request.say("desk_processed", phase=phase)
@@ -139,13 +138,13 @@ def predict(request: Request) -> None:
     per_mail=5,
 )
 def rollback(request: Request, phase: Phase) -> None:
-    game = request.game
+    game, present = request.game, request.game.turn
     was_judged = bool((turn := history.last_playing(game, phase, undone=False)) and turn.judged_at)
     edits = turns.roll_back(game, phase)
     request.scope.phase = None
     if edits is not None:
         game.announce_first(remark("news_rollback", phase=phase, edited=bool(edits)))
-        for proposal in votes.restore(game):
+        for proposal in votes.restore(game, present):
             game.tell(game.people.readers, votes.told("news_proposal", proposal))
     request.say("desk_already_open" if edits is None else "desk_rolled_back", phase=phase, edits=edits)
     if was_judged:
@@ -176,6 +175,7 @@ def become(request: Request, power: str | None = None) -> None:
 @command("REPLACE France new@example.org", "give a seat to someone", "master", UNFINISHED)
 def replace(request: Request, power: str, text: str) -> None:
     game, address = request.game, read_address(request, text)
+    request.check_seats_may_change()
     holder = game.people.seats.get(power)
     if holder is None or holder.address != address:
         if holder:
@@ -200,6 +200,7 @@ def eject(request: Request, who: str) -> None:
         return
     if who not in game.people.seats:
         raise Refusal("desk_no_seat", power=who)
+    request.check_seats_may_change()
     seats.vacate(game, who, "ejected")
     request.changes.defer(partial(seats.note_vacancy, power=who), game)
     successor = game.people.seats.get(who)

@@ -135,6 +135,7 @@ def resign(request: Request) -> None:
     if member.role == "master":
         raise Refusal("desk_become_first")
     if member.power and game.is_live:
+        request.check_seats_may_change()
         seats.vacate(game, member.power, "ejected" if request.caller.is_master else "resigned")
         request.changes.defer(partial(seats.note_vacancy, power=member.power), game)
     else:
