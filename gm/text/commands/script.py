@@ -22,7 +22,9 @@ IN_A_BLOCK = "in_a_block"  # what a command resembles when it stands in an IF bl
 WRAPPED = 55  # a line of prose this long may have been broken by a mail client
 
 _SHOWN = 40  # characters of that line
-_STRUCTURE = ("else", "end", "phase", "become", "game", "signon", "signoff", "endpress")
+_SCOPES = ("phase", "become")
+_STRUCTURE = ("else", "end", *_SCOPES, "game", "signon", "signoff", "endpress")
+_DEEPER: dict[str | None, int] = {"if": 1, "else": 0, "end": -1}
 _GOES_ON = re.compile(
     r":\s*\w|,\s*+(?!(?:and|or|not|then)\b)\w", re.IGNORECASE
 )  # a condition with its order on the same line
@@ -68,6 +70,8 @@ class _Reader:
         self._join_colours()
         self.is_trying = False  # inside TRY
         self.structure = [n for n, one in enumerate(self.commands) if one and _shapes_the_mail(one)]
+        ifs = (n for n, one in enumerate(self.commands) if one and one.verb == "if" and not one.line.endswith(":"))
+        self.nesting = sorted([*ifs, *(n for n in self.structure if self._verb(n) not in _SCOPES)])
         self.press_ends = [n for n, command in enumerate(self.commands) if _ends_press(command)]
 
     def _command(self, number: int) -> Command | None:
@@ -163,9 +167,10 @@ class _Reader:
         while self.at < len(self.lines) and not self._is_else(self.at):
             command = self.commands[self.at]
             if command and command.verb != "if" and self._is_meant(command):
-                if command.block or command.verb in _STRUCTURE or self._next_structure() not in ("else", "end"):
+                if not self._is_inside(command):
                     break
-                entries.append(replace(self._text(), resembles=IN_A_BLOCK))
+                is_a_heading = self._verb(self.at) == "phase"
+                entries.append(replace(self._text(), resembles="" if is_a_heading else IN_A_BLOCK))
             elif self.lines[self.at].strip():
                 entries.append(self._order(depth))
             else:
@@ -197,7 +202,7 @@ class _Reader:
         """All the lines up to its own END, under a condition that is not read."""
         texts, depth = [], 1
         while self.at < len(self.lines) and not ((command := self.commands[self.at]) and command.block):
-            depth += {"if": 1, "end": -1}.get(self._verb(self.at) or "", 0)
+            depth += _DEEPER.get(self._verb(self.at), 0)
             texts.append(self._text())
             if not depth:
                 break
@@ -211,6 +216,16 @@ class _Reader:
         """The first keyword from here on that opens, divides or closes a block. IF is not among them."""
         index = bisect_left(self.structure, self.at)
         return self._verb(self.structure[index]) if index < len(self.structure) else None
+
+    def _is_inside(self, command: Command) -> bool:
+        """Of the open block. Past a PHASE or BECOME, the block reaches only to an END that no later IF can claim."""
+        if command.block or (command.verb in _STRUCTURE and command.verb not in _SCOPES):
+            return False
+        if command.verb not in _SCOPES and self._next_structure() in ("else", "end"):
+            return True
+        start = bisect_left(self.nesting, self.at)
+        verbs = takewhile(_DEEPER.__contains__, map(self._verb, self.nesting[start : start + 4 * DEEPEST]))
+        return -1 in accumulate(map(_DEEPER.__getitem__, verbs))
 
     def _opens_a_block(self, opening: Command, depth: int) -> bool:
         """With no END to spare it is a heading like any other, unless it has the exact form of the command."""

@@ -64,6 +64,17 @@ def test_a_mail_counts_by_when_it_arrived(club):
     assert "A BUR" in club.status()["units"]["FRANCE"] and club.status()["orders"] == {}
 
 
+def test_a_block_that_has_its_end_holds_all_that_is_above_that(club):
+    club.start()
+    assert "KEPT FOR" not in club.say("france", "TRY\nSTATUS\nPHASE F1901M\nA Par - Bur\nEND")
+    club.admin("TRY", "BECOME France", "A Par - Pic", "END")
+    assert not club.orders("france")
+    club.mail("france", "IF Bur is occupied\nPHASE F1901M\nA Par - Bur\nEND")
+    club.mail("italy", "if Tus is occupied\nA Rom H\nPHASE F1901M\nif Pie is empty\nA Ven - Pie\nend")
+    club.pass_deadline()
+    assert (club.orders("france"), club.orders("italy")) == ([], ["A VEN - PIE"])
+
+
 def test_orders_for_a_later_phase_are_filed_when_it_opens(club):
     club.start()
     club.mail("france", "A Par - Bur\nPHASE F1901M\nA Bur - Bel\nF Bre - Mao\nA Pic H")
