@@ -6,20 +6,19 @@ Many keywords are everyday words, so a line counts as a command only when chat w
 import re
 from bisect import bisect_left
 from collections.abc import Sequence
-from itertools import accumulate, pairwise, takewhile
+from itertools import accumulate, takewhile
 
 from msgspec.structs import replace
 
-from gm.spelling import close_to
-from gm.text.commands.entries import Block, Command, Conditional, Entry, Fact, Join, OrderLines, Text, texts_in
-from gm.text.commands.lines import LONGEST, PRESS_VERBS, asks_for_grey, may_be_a_command, read_line
+from gm.text.commands.entries import Command, Conditional, Entry, Fact, Join, OrderLines, Text, texts_in
+from gm.text.commands.lines import LONGEST, PRESS_VERBS, may_be_a_command
+from gm.text.commands.press_blocks import with_press_joined
 
 DEEPEST = 8  # IF blocks, one inside another
 MOST_IN_TEXT = 20_000  # characters, in the lines of a mail that are no command or press; a repeated one counts once
 MOST_IN_COMMANDS = 15_000  # characters, in the lines of a mail that begin with a keyword
 TOO_MUCH = "too_much"
 IN_A_BLOCK = "in_a_block"  # what a command resembles when it stands in an IF block, where it is not carried out
-WRAPPED = 55  # a line of prose this long may have been broken by a mail client
 
 _SHOWN = 40  # characters of that line
 _SCOPES = ("phase", "become")
@@ -45,49 +44,20 @@ def read_script(lines: Sequence[str]) -> list[Entry]:
 
 
 def _shapes_the_mail(command: Command) -> bool:
-    return command.is_well_formed and (command.verb in _STRUCTURE or command.block is not None)
-
-
-def _ends_press(command: Command | None) -> bool:
-    """New press or SIGNOFF ends press too, so that nobody gets what is another's."""
-    if command is None:
-        return False
-    if command.verb in PRESS_VERBS:
-        return command.is_emphatic or (command.is_well_formed and not _names_readers(command))
-    return command.is_well_formed and command.verb in ("endpress", "signoff")
-
-
-def _names_readers(press: Command) -> bool:
-    """Or has a dateline. Any words fit there, so such a line may be chat."""
-    return any(press.arguments) and press.verb != "correct_zine"
+    is_open_press = command.block is not None and not command.block.is_closed
+    return command.is_well_formed and (command.verb in (*_STRUCTURE, "try") or is_open_press)
 
 
 class _Reader:
     def __init__(self, lines: Sequence[str]) -> None:
-        self.lines = list(lines)
+        found = with_press_joined(lines)
+        self.lines, self.commands = [one.text for one in found], [one.command for one in found]
+        self.press = {n for n, one in enumerate(found) if one.is_press}
         self.at = 0
-        self.commands = [self._command(number) for number in range(len(lines))]
-        self._join_colours()
         self.is_trying = False  # inside TRY
         self.structure = [n for n, one in enumerate(self.commands) if one and _shapes_the_mail(one)]
         ifs = (n for n, one in enumerate(self.commands) if one and one.verb == "if" and not one.line.endswith(":"))
-        self.nesting = sorted([*ifs, *(n for n in self.structure if self._verb(n) not in _SCOPES)])
-        self.press_ends = [n for n, command in enumerate(self.commands) if _ends_press(command)]
-
-    def _command(self, number: int) -> Command | None:
-        line = self.lines[number]
-        command = read_line(line) if line.strip() else None
-        before = self.lines[number - 1].rstrip() if number else ""
-        ends_a_sentence = line[:1].islower() and len(before) >= WRAPPED and before[-1] not in ".!?:"
-        return None if command and ends_a_sentence and not command.is_emphatic else command
-
-    def _join_colours(self) -> None:
-        """GREY on the line above a press command belongs to it. Passed over as chat, it would name the writer."""
-        for above, below in pairwise(number for number, line in enumerate(self.lines) if line.strip()):
-            press = self.commands[below]
-            if press and press.block and press.verb in PRESS_VERBS and asks_for_grey(self.lines[above]):
-                self.commands[below] = replace(press, block=replace(press.block, colour="grey"))
-                self.lines[above], self.commands[above] = "", None
+        self.nesting = sorted([*ifs, *(n for n in self.structure if self._verb(n) not in (*_SCOPES, *PRESS_VERBS))])
 
     def _verb(self, number: int) -> str | None:
         """Of a line that is a well-formed command. Any IF counts, as it may open a block."""
@@ -104,12 +74,14 @@ class _Reader:
         return entries
 
     def _entry(self) -> Entry:
-        command = self.commands[self.at] or self._misspelt_press()
+        command = self.commands[self.at]
         if command is None or command.verb in ("if", "else") or not self._is_meant(command):
             return self._order(0)
         self.at += 1
         if command.block and command.verb in PRESS_VERBS:
-            return replace(command, block=self._press(command.block))
+            if not command.block.is_closed:
+                self._take("end")
+            return command
         if command.block and command.is_well_formed:
             lines = tuple(line for entry in self._tried() for line in entry.lines)
             return replace(command, block=replace(command.block, lines=lines, is_closed=self._take("end")))
@@ -125,41 +97,18 @@ class _Reader:
         return entries
 
     def _is_meant(self, command: Command) -> bool:
+        if command.verb in PRESS_VERBS:
+            return self.at in self.press
         if command.is_emphatic:
             return True
         if command.verb == "replace":  # "Replace A Par - Bur with A Par - Pic" is a player's
             return command.is_well_formed and "@" in command.line
-        if command.verb in PRESS_VERBS and (_names_readers(command) or not command.is_well_formed):
-            return self._press_end(self.at + 1)[1]
         return command.is_well_formed
-
-    def _misspelt_press(self) -> Command | None:
-        """With an ENDPRESS below it, what lies between is a message all the same, and must not be taken for orders."""
-        line = self.lines[self.at].strip()
-        first, *rest = line.split()
-        opens = (first.isupper() or rest[:1] == ["to"]) and self._press_end(self.at + 1)[1]
-        verbs = close_to(first.lower(), [verb for verb in PRESS_VERBS if verb.isalpha()]) if opens else []
-        return Command(line, verbs[0], is_well_formed=False, block=Block(line)) if verbs else None
 
     def _take(self, verb: str) -> bool:
         found = self._verb(self.at) == verb
         self.at += found
         return found
-
-    def _press(self, block: Block) -> Block:
-        """Press runs to ENDPRESS. If it has none, an END stops it, but does not close it: that may be an IF's."""
-        (end, is_closed), lines = self._press_end(self.at), []
-        while self.at < end and (is_closed or not self._take("end")):
-            lines.append(self.lines[self.at])
-            self.at += 1
-        self.at += is_closed
-        return replace(block, lines=tuple(lines), is_closed=is_closed)
-
-    def _press_end(self, start: int) -> tuple[int, bool]:
-        """The line before which press that begins there must stop, and whether that is an ENDPRESS."""
-        index = bisect_left(self.press_ends, start)
-        end = self.press_ends[index] if index < len(self.press_ends) else len(self.lines)
-        return end, self._verb(end) == "endpress"
 
     def _orders(self, depth: int) -> tuple[OrderLines, ...]:
         """The lines of a block. A command ends it, unless the block's ELSE or END is still to come."""
@@ -167,10 +116,12 @@ class _Reader:
         while self.at < len(self.lines) and not self._is_else(self.at):
             command = self.commands[self.at]
             if command and command.verb != "if" and self._is_meant(command):
-                if not self._is_inside(command):
+                if not self._is_inside(command, is_first=not entries):
                     break
                 is_a_heading = self._verb(self.at) == "phase"
                 entries.append(replace(self._text(), resembles="" if is_a_heading else IN_A_BLOCK))
+                if self.is_trying and command.block:  # a trial's lines are read again
+                    entries.append(Text("ENDPRESS"))
             elif self.lines[self.at].strip():
                 entries.append(self._order(depth))
             else:
@@ -217,11 +168,11 @@ class _Reader:
         index = bisect_left(self.structure, self.at)
         return self._verb(self.structure[index]) if index < len(self.structure) else None
 
-    def _is_inside(self, command: Command) -> bool:
-        """Of the open block. Past a PHASE or BECOME, the block reaches only to an END that no later IF can claim."""
-        if command.block or (command.verb in _STRUCTURE and command.verb not in _SCOPES):
+    def _is_inside(self, command: Command, is_first: bool) -> bool:
+        """Of the open block. Past press, PHASE or BECOME, it reaches only to an END that no later IF can claim."""
+        if command.verb in (*_STRUCTURE, "try") and command.verb not in _SCOPES:
             return False
-        if command.verb not in _SCOPES and self._next_structure() in ("else", "end"):
+        if is_first or (command.verb not in (*_SCOPES, *PRESS_VERBS) and self._next_structure() in ("else", "end")):
             return True
         start = bisect_left(self.nesting, self.at)
         verbs = takewhile(_DEEPER.__contains__, map(self._verb, self.nesting[start : start + 4 * DEEPEST]))

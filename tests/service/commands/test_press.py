@@ -59,6 +59,23 @@ def test_unclosed_press_that_holds_own_orders_is_held(club):
     assert not readers(letters) and "NOT been sent" in letters.text and club.orders("france") == []
     assert readers(club.mail("france", "CONFIRM")) == {"germany"}
     assert readers(club.mail("france", "PRESS TO Germany\nTry this:\nA Mun - Tyrolia")) == {"germany"}
+    for rest in "A Par - Bur\nZine Paris\nAll is quiet.", "Press Italy\nLet us attack Germany.":
+        letters = club.mail("france", f"PRESS TO Germany\nHello\n{rest}\nENDPRESS")
+        assert not readers(letters) and "NOT been sent" in letters.text, "the ENDPRESS is that of the second"
+    letters = club.mail("boss", "BECOME France\nPRESS TO Germany\nHello\nBECOME Italy\nPRESS TO Turkey\nHello")
+    assert "From France" in letters.to("germany").text and "From Italy" in letters.to("turkey").text
+
+
+def test_press_inside_a_block_is_not_sent_and_does_not_end_it(club):
+    club.start()
+    tried = club.say("france", "TRY\nA Mar H\nPRESS TO Italy\nHello\nENDPRESS\nA Par - Gas\nEND")
+    assert "A PAR - GAS" in tried and not club.orders("france")
+    message = "PRESS TO Italy: A Mar - Pie\nEnd\nF Bre H\nENDPRESS"
+    assert "NOT done" in club.say("france", f"IF Bur is empty\nA Mar H\n{message}\nA Par H\nELSE\nA Par - Pic\nEND")
+    assert "NOT done" in club.say("france", "PHASE F1901M\nIF Germany is in Bur\nPRESS TO Italy\nHelp!")
+    assert club.orders("france") == ["A MAR H", "A PAR H"] and not club.letters.of("press")
+    unclosed = "IF Bur is empty\nA Mar H\nPRESS TO Italy\nHello\nENDPRESS\nIF Pic is empty\nA Par H\nEND"
+    assert readers(club.mail("france", unclosed)) == {"italy"}
 
 
 def test_held_press_of_the_gm_goes_out_in_the_name_that_it_was_written_in(club):

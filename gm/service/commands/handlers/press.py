@@ -156,10 +156,11 @@ def orders_in(request: Request, lines: Sequence[str]) -> list[str]:
 
 
 def _is_a_command(request: Request, line: str) -> bool:
-    """In capitals, or a vote that names powers: that is as secret as an order."""
+    """In capitals, or a vote or other press that names powers: that is as secret as an order."""
     if not ((command := read_line(line)) and command.is_well_formed):
         return False
-    named = line.strip(" .!").partition(" ")[2] if command.verb in ("draw", "concede") and "?" not in line else ""
+    names_powers = command.verb in ("draw", "concede", "press") and "?" not in line
+    named = line.strip(" .!").partition(" ")[2] if names_powers else ""
     return command.is_emphatic or bool(named and draws.is_mostly_powers(request.game.names, named))
 
 
