@@ -83,9 +83,12 @@ def writers(game: LiveGame, item: PressItem) -> list[Member]:
 
 
 def readers(game: LiveGame, item: PressItem) -> list[Member]:
-    """Those who got it and are still in the game."""
-    masters = game.work.config.masters
-    got = (copy.member for copy in item.copies if copy.token and not copy.member.departure)
+    """Those who got it. A seat's next holder stands in, but not for an unsigned thread's writer: that would tell."""
+    first, seats, masters = item.first or item, game.people.seats, game.work.config.masters
+    unnamed = None if first.signed else first.member
+    had = (copy.member for copy in item.copies if copy.token)
+    now = (seats.get(one.power or "", one) if one is not unnamed else one for one in had)
+    got = (member for member in now if not member.departure)
     return [member for member in got if member.role != "master" or member.address in masters]
 
 

@@ -302,6 +302,14 @@ def test_a_signed_thread_names_its_readers(club):
     assert "From Italy to England and France," in reply(club, letter, "REPLY ALL\nGood.").text
     reply(club, letter, "Between us, no.")
     assert "From you to England: | Between us" in club.say("italy", "MY PRESS")
+    club.admin("SET press mixed")
+    club.tick()
+    unsigned = press(club, "france", "GREY PRESS TO England, Italy").to("england")[0]
+    unsigned = reply(club, unsigned, "REPLY ALL\nWho is this?").to("italy")[0]
+    club.admin("REPLACE France ann@example.org")
+    club.tick()
+    assert "to England and France:" in reply(club, letter, "REPLY ALL\nAre you there?").to("ann").text
+    assert only(reply(club, unsigned, "REPLY ALL\nNo idea."), "england"), "the successor must not learn who wrote"
 
 
 def test_words_that_reach_nobody_get_the_way_to_the_gm(club):
