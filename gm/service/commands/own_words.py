@@ -15,6 +15,14 @@ _TERMS = frozenset({*get_args(Role), *get_args(Stage), "MASTER", ""})
 
 
 def keep_only(request: Request, answer: Answer) -> None:
+    unquote(request, answer)
+    answer.done = [of_remark(request, one) for one in answer.done]
+    answer.why_unsent = tuple(of_remark(request, one) for one in answer.why_unsent)
+    answer.standings = [replace(standing, plans={}, plans_by_mail={}) for standing in answer.standings]
+
+
+def unquote(request: Request, answer: Answer) -> None:
+    """The lines that were refused, queried or not used."""
     for queries in answer.problems, answer.waiting, answer.cautions:
         told = [
             Query(_keyword(query.line), tuple(of_remark(request, one) for one in query.remarks), lines=0)
@@ -23,9 +31,6 @@ def keep_only(request: Request, answer: Answer) -> None:
         lines = sum(query.lines for query in queries)
         queries[:] = [query for number, query in enumerate(told) if query not in told[:number]]
         queries[:1] = [first._replace(lines=lines) for first in queries[:1]]  # only their sum is told
-    answer.done = [of_remark(request, one) for one in answer.done]
-    answer.why_unsent = tuple(of_remark(request, one) for one in answer.why_unsent)
-    answer.standings = [replace(standing, plans={}, plans_by_mail={}) for standing in answer.standings]
     answer.unused, answer.skipped = [], []
 
 

@@ -34,9 +34,7 @@ def in_words(request: Request, replaced_is_told: bool = False) -> Answer:
 
 def send(request: Request, preview: Answer | None, message: Message, is_idle: bool) -> None:
     is_in_doubt = is_idle and _may_have_meant_more(request)
-    writer = f"{request.caller.address} {request.caller.proof}"  # a forger must not use up the player's share
-    if is_idle and request.caller.member and not rate_limits.IDLE_MEMBER.allows(request.work, writer):
-        request.answer.unused.clear()  # the answers to a program that varies its words are then alike, and so they stop
+    _stop_quoting_a_program(request, is_idle)
     caller, answer = request.caller, in_words(request, replaced_is_told=request.answer.needs_attention)
     answers = (answer, preview) if preview else (answer,)
     subject, text = addressing.compose(
@@ -68,6 +66,18 @@ def send(request: Request, preview: Answer | None, message: Message, is_idle: bo
         signed=caller.proof != "none",
     )
     addressing.send(request.work, letter, request.scope.game, _key(request, is_idle))
+
+
+def _stop_quoting_a_program(request: Request, is_idle: bool) -> None:
+    """Without its words, the answers to an auto-responder that varies them are alike, and so they stop."""
+    caller, answer = request.caller, request.answer
+    is_fruitless = is_idle or not (request.changes.any or answer.held or answer.unsent)
+    if not (caller.member and is_fruitless and (answer.unused or answer.problems or answer.cautions)):
+        return
+    writer = f"{caller.address} {caller.proof} {caller.member.game.turn_id}"  # a forger has a share of their own
+    if not (limit := rate_limits.fruitless_mails(request.work)).allows(request.work, writer):
+        own_words.unquote(request, answer)
+        request.say("policy_not_quoted", most=limit.most)
 
 
 def _doubt_matters(request: Request, preview: Answer | None) -> bool:

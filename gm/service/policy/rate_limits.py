@@ -61,7 +61,6 @@ def spend(work: Work, *limits: tuple[Limit, object]) -> None:
 
 WRONG_PASSWORDS = Limit("password", 5, HOUR)  # for one seat
 IDLE_STRANGER = Limit("stranger", 3, DAY)  # answers to one unknown address whose mail asks nothing
-IDLE_MEMBER = Limit("idle", 20, DAY)  # answers that quote one member's mail which has no order or command
 OTHER_WRITER = Limit("other-writer", 3, 90 * DAY)  # mails with a member's key, from one unknown address in one phase
 PRESS = Limit("press", 100, DAY)  # from one seat
 LETTERS = Limit("letter", 10, DAY)  # from one member to the GM, without PRESS TO GM
@@ -74,6 +73,7 @@ INVITATIONS = Limit("invitation", 2, DAY)  # to one new address
 PRACTICE_GAMES = Limit("practice", 3, DAY)  # started by one mailbox
 ALL_PRACTICE_GAMES = Limit("all-practice", 50, DAY)
 
+FEWEST_FRUITLESS = 20
 MOST_IDLE = 10
 CAP_FOR_ONE_IDLE = 45
 MOST_ONLOOKERS = 100  # watchers and standbys in one game
@@ -83,6 +83,11 @@ FEWEST_FOR_STRANGERS = 200  # answers a day that may wait their turn, however lo
 def keyless_answers(work: Work) -> Limit:
     """To one mailbox that is no player's or GM's."""
     return Limit("keyless", max(work.config.limits.unsigned_answers_per_hour // 3, 1), DAY)
+
+
+def fruitless_mails(work: Work) -> Limit:
+    """Answers that quote one member's mail which changes nothing, in one phase."""
+    return Limit("idle", max(work.config.limits.answers_per_hour // 10, FEWEST_FRUITLESS), DAY)
 
 
 def idle_strangers(work: Work) -> Limit:

@@ -4,6 +4,8 @@ from itertools import count
 
 import pytest
 
+from gm.service.lengths import DAY
+from gm.service.policy import answers, rate_limits
 from gm.text.commands.masking import MASK
 from gm.text.commands.own_name import without_name
 from tests.club import Club, address, words
@@ -114,6 +116,15 @@ def test_two_auto_responders_cannot_loop(install, text, most):
         letters = [new for letter in letters for new in reply(club, letter, text.format(next(numbers)))]
         assert len(club.letters) < 80
     assert len([one for one in club.letters.of("press") if one.recipient != address("boss")]) == most + 1
+
+
+def test_an_auto_responder_whose_words_look_like_a_faulty_order_is_not_answered_for_long(club, monkeypatch):
+    monkeypatch.setattr(rate_limits, "fruitless_mails", lambda _: rate_limits.Limit("idle", 2, DAY))
+    monkeypatch.setattr(answers, "SAME_ANSWERS_PER_DAY", 2)
+    club.start()
+    kinds = [one.kind for n in range(6) for one in club.mail("france", f"STATUS: ticket {n}\nA Par - X{n}")]
+    assert kinds == ["receipt"] * 4 + ["notice"]
+    assert '"A Par - X9"' in club.say("france", "A Mar H\nA Par - X9")
 
 
 def test_each_message_may_be_white_or_grey(club):
