@@ -1,7 +1,6 @@
 """The answer to a request, in words and as a letter."""
 
 from collections.abc import Sequence
-from datetime import datetime
 from functools import partial
 
 from msgspec.structs import replace
@@ -107,14 +106,18 @@ def _key(request: Request, is_idle: bool) -> str | None:
     if not waiting and not caller.member and caller.key and caller.key.held:
         return caller.key.token  # a sign-up still waits under it
     if waiting or (member is None and (caller.is_master or not (caller.member or is_idle))):
-        held = [without_passwords(_dated(entry, request.work.now()), caller.passwords) for entry in waiting]
+        held = [without_passwords(_stamped(entry, request), caller.passwords) for entry in waiting]
         held = [unconfirmed.written_by(caller.other_writer), *held] if held and caller.other_writer else held
         return reply_keys.issue(request.work, caller.address, member, "confirm", held or None)
     return reply_keys.key_for(request.work, member) if member else None
 
 
-def _dated(entry: Entry, now: datetime) -> Entry:
-    return replace(entry, read_at=entry.read_at or now) if isinstance(entry, Command) else entry
+def _stamped(entry: Entry, request: Request) -> Entry:
+    """With its time and its sender's name. The mail that confirms it comes later, and may have another name."""
+    if not isinstance(entry, Command):
+        return entry
+    block = entry.block and replace(entry.block, sender_name=entry.block.sender_name or request.sender_name)
+    return replace(entry, read_at=entry.read_at or request.work.now(), block=block)
 
 
 def without_passwords(entry: Entry, secrets: Sequence[str]) -> Entry:

@@ -158,7 +158,7 @@ def _doubt(request: Request, copy: PressCopy, block: Block, message: Message, te
     if copy.item.run >= LONGEST_RUN and request.arrived_at - copy.item.at < QUICK:
         return remark("talk_long_run", most=LONGEST_RUN)
     words = without_secrets(request, block.text[: LONGEST + 1])
-    forms = words, without_own_name(request, words, signed=False)[0]
+    forms = words, without_own_name(request, block, words, signed=False)[0]
     said = press_log.times_said(request.game, copy, forms, request.arrived_at - DAY)
     is_repeated = block.opening == "REPLY" and said > (len(block.text.split()) < SENTENCE)
     return remark("talk_repeated") if is_repeated else None

@@ -91,6 +91,7 @@ class Block(_Parsed, frozen=True):
     is_closed: bool = True
     colour: str = ""  # of press: "grey" or "white", if its writer says
     answers: int = 0  # of a reply: the id of the writer's copy of the press that it answers
+    sender_name: str = ""  # of press that waits: as the From of its own mail gave it
 
     @property
     def text(self) -> str:

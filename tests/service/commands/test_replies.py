@@ -304,6 +304,8 @@ def test_a_full_name_under_a_reply_is_masked_where_it_is_a_secret(club, rules, i
     sent = letters.to("france").text
     assert "Bob agrees" in sent and ("Smith" not in sent) == is_masked == ("Sales" in letters.to("england").text)
     assert "already sent" in only(reply(club, letter, text, outlook, sender=sender), "england").text
+    club.mail('"Smith, Bob" <bob@work.example.org>', "PRESS TO Italy\nYes.\nBob Smith\nENDPRESS", letter.subject)
+    assert ("Smith" not in only(club.mail("england", "CONFIRM").of("press"), "italy").text) == is_masked
 
 
 def test_a_signed_thread_names_its_readers(club):

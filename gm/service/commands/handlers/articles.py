@@ -48,7 +48,7 @@ def add_article(request: Request, column: Column, block: Block, dateline: str = 
         text=press.text_of(request, block),
     )
     if column == "zine":
-        article.text = press.with_name_hidden(request, article.text, article.signed)
+        article.text = press.with_name_hidden(request, block, article.text, article.signed)
     request.work.session.add(article)
     request.say("desk_article", column=column)
     if column == "zine" and request.scope.power:
@@ -64,7 +64,7 @@ def correct_zine(request: Request, column: Column, number: str | None, block: Bl
     article = _chosen(request, column, number)
     earlier, article.text = article.text, press.text_of(request, block)
     if column == "zine":
-        article.text = press.with_name_hidden(request, article.text, article.signed)
+        article.text = press.with_name_hidden(request, block, article.text, article.signed)
     request.say("talk_corrected", text=earlier)
 
 

@@ -72,7 +72,8 @@ def broadcast(request: Request, block: Block) -> None:
 
 def _send(request: Request, readers: list[Member], reach: Reach, powers: list[str], block: Block) -> None:
     signed = is_signed(request, block.colour, is_for_the_gm=powers == [MASTER])
-    pass_on(request, PressItem(reach=reach, powers=powers, signed=signed, text=text_of(request, block)), readers)
+    item = PressItem(reach=reach, powers=powers, signed=signed, text=text_of(request, block))
+    pass_on(request, item, block, readers)
     if reach == "all_but":
         request.say("talk_sent", reach=reach, powers=powers)
     else:
@@ -80,11 +81,13 @@ def _send(request: Request, readers: list[Member], reach: Reach, powers: list[st
     say_if_signed(request, signed)
 
 
-def pass_on(request: Request, item: PressItem, readers: Sequence[Member], answers: PressCopy | None = None) -> None:
+def pass_on(
+    request: Request, item: PressItem, block: Block, readers: Sequence[Member], answers: PressCopy | None = None
+) -> None:
     item.game_id, item.phase, item.at = request.game.row.id, request.present_phase, request.work.now()
     item.writer, item.member = request.reader, writer_of(request)
     if any(reader.role != "master" for reader in readers):
-        item.text = with_name_hidden(request, item.text, item.signed)
+        item.text = with_name_hidden(request, block, item.text, item.signed)
     relay(request.game, item, readers, request.mail_id if item.member is request.caller.member else None, answers)
 
 
@@ -172,21 +175,23 @@ def _begins_as_own_order(request: Request, line: str) -> bool:
     return bool(_ORDER_SHAPE.match(line)) and not own.isdisjoint(first_province(request.rules, line))
 
 
-def without_own_name(request: Request, text: str, signed: bool) -> tuple[str, list[str]]:
+def without_own_name(request: Request, block: Block, text: str, signed: bool) -> tuple[str, list[str]]:
     """Where who wrote it is a secret. People sign by habit, and mail programs add a name unasked.
 
     It also gives the lines that were masked for standing below the name.
     """
     game, member, below = request.game, writer_of(request), list[str]()
     if request.scope.power and game.row.stage != "over" and (game.house.anonymous or not signed):
-        for name in dict.fromkeys(filter(None, (request.sender_name, member.name if member else None))):
+        for name in dict.fromkeys(
+            filter(None, (block.sender_name, request.sender_name, member.name if member else None))
+        ):
             text, lines = without_name(text, name, game.powers)
             below += lines
     return text, below
 
 
-def with_name_hidden(request: Request, text: str, signed: bool) -> str:
-    text, below = without_own_name(request, text, signed)
+def with_name_hidden(request: Request, block: Block, text: str, signed: bool) -> str:
+    text, below = without_own_name(request, block, text, signed)
     left_out.note_masked(request, below)
     return text
 

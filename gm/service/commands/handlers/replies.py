@@ -65,7 +65,7 @@ def letter(request: Request, block: Block) -> None:
         return
     if not LETTERS.allows(request.work, member.id):
         raise Refusal("talk_enough_letters", most=LETTERS.most)
-    press.pass_on(request, PressItem(reach="powers", powers=[MASTER], signed=True, text=text), masters)
+    press.pass_on(request, PressItem(reach="powers", powers=[MASTER], signed=True, text=text), block, masters)
     request.answer.is_a_letter = True
     request.say("talk_letter_sent")
 
@@ -98,7 +98,7 @@ def _answer(request: Request, block: Block, to_all: bool, is_vouched_for: bool =
         run=0 if is_vouched_for or request.arrived_at - earlier.at >= QUICK else earlier.run + 1,
         text=press.text_of(request, block),
     )
-    press.pass_on(request, item, readers, copy)
+    press.pass_on(request, item, block, readers, copy)
     request.say("talk_replied", writer=writer, to_all=to_all)
 
 
