@@ -205,6 +205,10 @@ def test_a_gm_who_plays_gets_no_letters_and_does_not_see_through_grey_press(club
     club.tick()
     assert "NOT passed on" in words(only(club.mail("france", "I mean to attack Turkey soon."), "france"))
     assert "France" not in only(press(club, "france", "BROADCAST").to("boss"), "boss").text
+    asked = reply(club, press(club, "france", "PRESS TO GM, England").to("boss")[0], "Who is this?")[0]
+    letter = only(reply(club, asked, "A friend.\nBob Smith", sender=f"Bob Smith <{address('france')}>"), "boss")
+    assert "Smith" not in letter.text
+    assert "NOT been passed on" in only(reply(club, letter, "A Con - Bul"), "boss").text
 
 
 def test_the_gm_hears_when_an_absence_moves_a_deadline(club):

@@ -86,7 +86,7 @@ def pass_on(
 ) -> None:
     item.game_id, item.phase, item.at = request.game.row.id, request.present_phase, request.work.now()
     item.writer, item.member = request.reader, writer_of(request)
-    if any(reader.role != "master" for reader in readers):
+    if not item.signed or any(reader.role != "master" for reader in readers):
         item.text = with_name_hidden(request, block, item.text, item.signed)
     relay(request.game, item, readers, request.mail_id if item.member is request.caller.member else None, answers)
 
@@ -140,6 +140,8 @@ def orders_in(request: Request, lines: Sequence[str]) -> list[str]:
     found = [line for line in lines if _is_a_command(request, line)]
     if request.caller.is_master:
         found += [line for line in lines if line.strip().partition(" ")[0] in request.rules.edits]
+        if not request.scope.power and any(one.power for one in request.game.people.at(request.caller.address)):
+            found += [line for line in lines if is_order(request.rules, line)]  # a GM who plays has orders too
     if request.scope.power and request.game.is_live:
         verdicts = request.glance(lines).verdicts
         if not any(OVER_THE_LIMIT in verdict.errors for verdict in verdicts):
