@@ -176,6 +176,7 @@ def _answer(
         if request.answer.is_a_letter:
             left_out.note_unsent(request, replace(text, skipped_attachments=()))
     elif not is_idle:
+        talk.note_unread_orders(request)
         talk.note_unheard_question(request)
     talk.note_uncast_vote(request, section)
     if is_idle and request.scope.power and request.caller.proof == "full" and request.game.is_live:

@@ -32,7 +32,7 @@ from gm.text.commands.talk import (
     is_only_thanks,
     speaks_of_the_game,
 )
-from gm.text.orders import is_order
+from gm.text.orders import first_province, is_order, names_a_province
 
 LONGEST_RUN = 20  # quick replies in a row, before a person must show that one is theirs
 SENTENCE = 6  # words in a line that is prose, whatever else it looks like
@@ -196,6 +196,16 @@ def note_unheard_question(request: Request) -> None:
     has_a_gm = member is not None and member.role in ("player", "standby") and not member.game.practice
     if has_a_gm and request.caller.proof == "full" and asks_something(request.answer.unused):
         request.say("talk_not_a_letter")
+
+
+def note_unread_orders(request: Request) -> None:
+    """Words that were not used may have been the order of a unit that they name, if it is left without one."""
+    answer, rules = request.answer, request.rules
+    idle = {duty.piece.province for standing in answer.standings for duty in standing.duties if duty.piece}
+    for line in answer.unused[:MOST_SHOWN] if idle else ():
+        if names_a_province(rules, line) and not idle.isdisjoint(first_province(rules, line)):
+            answer.unused.remove(line)
+            answer.caution(line, remark("taken_for_chat"))
 
 
 def note_uncast_vote(request: Request, section: Section) -> None:

@@ -333,6 +333,8 @@ def test_words_that_reach_nobody_get_the_way_to_the_gm(club):
     club.start()
     assert "NOT gone to the GM" in club.say("france", "A Par - Bur\n\nCould I have more time next week?")
     assert "GM" not in club.say("france", "A Par - Pic\n\nHave a good weekend.")
+    assert 'PLEASE CHECK * "Smyrna follows" I took this for chat' in club.say("turkey", "Con - Bul\nSmyrna follows")
+    assert "check" not in club.say("turkey", "Smy - Con\nSmyrna follows").lower()
     club.mail("ann", "WATCH demo")
     receipt = words(only(reply(club, press(club, "italy", "BROADCAST").to("ann")[0], "Well said."), "ann"))
     assert "PRESS TO GM" in receipt and "good for press only" not in receipt
