@@ -48,7 +48,7 @@ class Glosses:
     def _order_in(self, line: str, below: Sequence[Entry]) -> tuple[str, int] | None:
         """The order without its gloss, and how many lines the two take.
 
-        Only its provinces may have been changed. Then it needs a gap after it, and must not run on into the gloss.
+        Its units and provinces may have been changed, if it has a gap after it and does not run on into the gloss.
         """
         if len(line) > _LONGEST:
             return None
@@ -67,7 +67,8 @@ class Glosses:
         return (order, count + (not row)) if count else None
 
     def _shape(self, order: str) -> list[str]:
-        return ["" if token.provinces else token.word for token in self._syntax.lexicon.tokens(order)]
+        tokens = self._syntax.lexicon.tokens(order)
+        return ["" if token.provinces or token.word in ("a", "f") else token.word for token in tokens]
 
     def _is_an_order(self, text: str) -> bool:
         return any(one.wording for sentence in line_of(self._syntax, text).sentences for one in sentence.statements)

@@ -45,7 +45,8 @@ def field(resolver: Resolver, mention: Mention, deed: Deed, *more: Deed) -> Orde
     if any(isinstance(action, Support | Convoy) for action in actions):
         actions = [action for action in actions if not isinstance(action, Hold)]  # "holds and supports"
     if len(set(actions)) > 1:
-        raise Refusal("two_orders", piece=resolver.own(mention))
+        holds = any(isinstance(action, Hold) for action in actions)
+        raise Refusal("two_orders", piece=resolver.own(mention), holds=holds)
     if extras or (actions and isinstance(actions[0], FieldOrder)):
         actions = [_with_extras(resolver, resolver.own(mention), actions[0] if actions else None, extras)]
     return (*actions[:1], *separate)

@@ -126,6 +126,7 @@ def test_names_that_the_position_settles(power, text, meant):
         ("FRANCE", "A Par -", "stops short"),
         ("FRANCE", "A Par - Bur - Mun", "one province at a time"),
         ("FRANCE", "A Par H - Bur", "two orders"),
+        ("FRANCE", "A Par - Bur H", "again without the H"),
         ("FRANCE", "A Par - Bur or Pic", "more than one place"),
         ("FRANCE", "A Par - Bur?", "cannot be sure"),
         ("FRANCE", "If Germany attacks, A Par - Bur", 'Because of the "if"'),

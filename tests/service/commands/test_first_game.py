@@ -10,6 +10,7 @@ from gm.service.play.new_game import NewGame, create_from
 from gm.service.play.transaction import transaction
 from tests.club import Club, address, words
 from tests.mixes import VARIANTS
+from tests.replies import only
 from tests.suggestions import examples_in, link_in, rows
 
 
@@ -226,6 +227,7 @@ def test_examples_can_be_copied_with_the_words_beside_them(club):
     ("text", "filed"),
     [
         ("A Par S A Mar - Gas  adds its strength to that move; order A MAR - BUR\n  too", ["A PAR S A MAR - GAS"]),
+        ("F BRE S A PAR - GAS  adds its strength to that move; order A MAR - BUR\n  too", ["F BRE S A PAR - GAS"]),
         ("A Mar - Spa  moves to Burgundy", []),
         (
             "A MAR - SPA\nA PAR S A MAR - BUR adds its strength to that move; order A MAR - BUR too",
@@ -271,3 +273,6 @@ def test_a_move_sent_between_the_moves_is_told_how_to_go_ahead(club):
     assert 'put "Fall 1901" on a line above it' in answer
     assert answer.count("PLACING A FLEET") == 1 and "PLACE BRE: ENG keeps" in answer
     assert "KEPT FOR F1901M" in club.say("france", "Fall 1901\nA Bur - Bel")
+    listed = only(club.mail("england", "QUAKES Lon"), "england").text.partition("QUAKES THAT")
+    assert "check" not in club.say("italy", listed[1] + listed[2].partition("CONNECT")[0] + "CONNECT").lower()
+    assert club.orders("italy") == ["LON & ENG SEPARATE, NTH & WAL CONNECT"]
