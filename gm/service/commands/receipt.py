@@ -10,6 +10,7 @@ from gm.mail.reading import Message
 from gm.service.auth import passwords, reply_keys
 from gm.service.commands import own_words
 from gm.service.commands.answer import MOST_SHOWN, Answer
+from gm.service.commands.identify import FAULTY_HEADINGS
 from gm.service.commands.request import Request
 from gm.service.games import unconfirmed
 from gm.service.letters import addressing
@@ -32,7 +33,8 @@ def in_words(request: Request, replaced_is_told: bool = False) -> Answer:
 
 
 def send(request: Request, preview: Answer | None, message: Message, is_idle: bool) -> None:
-    is_in_doubt = is_idle and _may_have_meant_more(request)
+    has_a_faulty_heading = request.caller.doubt is not None and request.caller.doubt.code in FAULTY_HEADINGS
+    is_in_doubt = has_a_faulty_heading or (is_idle and _may_have_meant_more(request))
     _stop_quoting_a_program(request, is_idle)
     caller, answer = request.caller, in_words(request, replaced_is_told=request.answer.needs_attention)
     answers = (answer, preview) if preview else (answer,)

@@ -105,6 +105,12 @@ def test_a_vacation_reply_is_not_relayed(club):
     only(reply(club, letter, "I am away until Monday, but the DMZ stands."), "italy")
 
 
+def test_a_reply_that_is_cut_off_by_a_faulty_heading_is_pointed_out(club):
+    club.start()
+    letter = press(club, "italy", "PRESS TO France").to("france")[0]
+    assert "check" in only(reply(club, letter, "Agreed.\nGAME ON"), "france").subject
+
+
 @pytest.mark.parametrize(
     ("text", "most"), [("Your message matters to us and will be read.", 2), ("Ticket {} is open.", 20)]
 )
