@@ -43,6 +43,10 @@ class Phase(Value, frozen=True):
         later, index = divmod(year.index(self.step) + 1, len(year))
         return Phase(year[index][0], self.year + later, year[index][1])
 
+    def next_moves(self, year: Year) -> "Phase":
+        following = self.following(year)
+        return following if following.kind == MOVEMENT else following.next_moves(year)
+
     def until_moves(self, year: Year) -> tuple["Phase", ...]:
         """The phases between this one and the next moves."""
         following = self.following(year)

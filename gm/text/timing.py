@@ -38,7 +38,7 @@ class Calendar:
     def next_of(self, kinds: str, start: Phase) -> Phase | None:
         """The first phase of one of those kinds that orders sent for `start` can be meant for."""
         # Builds are often sent under the heading of the Spring that follows them.
-        if self.present.kind == ADJUSTMENTS in kinds and start == self._next_moves():
+        if self.present.kind == ADJUSTMENTS in kinds and start == self.present.next_moves(self.year):
             return self.present
         return next((phase for phase in self.after(start) if phase.kind in kinds), None)
 
@@ -53,13 +53,7 @@ class Calendar:
 
     def is_near(self, phase: Phase) -> bool:
         """Whether it comes before the next moves."""
-        return phase.position(self.year) < self._next_moves().position(self.year)
-
-    def _next_moves(self) -> Phase:
-        phase = self.present.following(self.year)
-        while phase.kind != MOVEMENT:
-            phase = phase.following(self.year)
-        return phase
+        return phase.position(self.year) < self.present.next_moves(self.year).position(self.year)
 
     def _season(self, when: When) -> Phase:
         """Its first phase or, if no moves have been made since that, the present one."""

@@ -41,7 +41,7 @@ def legal_examples(rules: Rules, state: State, power: str, phase: Phase) -> Iter
     shown: list[Order] = []
     for variant, offered in sources.items():
         for topic, candidates, duty in offered:
-            for candidate in sorted(islice(candidates, TRIED), key=lambda one: _builds_beside(one, shown)):
+            for candidate in sorted(islice(candidates, TRIED), key=lambda one: _builds_in_its_centre(one, shown)):
                 order, partner = candidate if isinstance(candidate, tuple) else (candidate, None)
                 if line := _accepted(rules, state, power, phase, order, partner):
                     shown.append(order)
@@ -49,7 +49,7 @@ def legal_examples(rules: Rules, state: State, power: str, phase: Phase) -> Iter
                     break
 
 
-def _builds_beside(candidate: object, shown: list[Order]) -> int:
+def _builds_in_its_centre(candidate: object, shown: list[Order]) -> int:
     """A centre makes one thing a Winter, so examples that are to be sent together must name different ones."""
     centre = candidate.province if isinstance(candidate, Construction) else None
     return sum(isinstance(order, Construction) and order.province == centre for order in shown)

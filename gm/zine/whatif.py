@@ -12,6 +12,7 @@ from gm.judge.view import view_of
 from gm.model.events import Dislodged, Event, Lost, Ordered, Silent
 from gm.model.orders import Order, PieceOrder
 from gm.model.phases import MOVEMENT, Phase
+from gm.model.state import State
 from gm.model.value import Remark, remark
 from gm.model.view import View
 from gm.text.commands.entries import Command, OrderLines
@@ -104,24 +105,27 @@ def _by_power(
     by_power: dict[str, list[Statement]] = defaultdict(list)
     filled: dict[str, set[Hashable]] = defaultdict(set)
 
-    def verdict_on(statement: Statement, power: str, phase: Phase) -> Verdict:
+    def verdict_on(statement: Statement, power: str, state: State) -> Verdict:
         alone = replace(statement, context=Context(when=statement.context.when))
-        return OrderReader(rules, view.state.but(phase=phase), power, (), last_moves).file([alone]).verdicts[0]
+        return OrderReader(rules, state, power, (), last_moves).file([alone]).verdicts[0]
 
     for headed in statements:
-        verdicts = {power: verdict_on(headed, power, view.state.phase) for power in rules.board.powers}
+        verdicts = {power: verdict_on(headed, power, view.state) for power in rules.board.powers}
         fits = {power: _how_badly_it_fits(verdict) for power, verdict in verdicts.items()}
         least = min(fits.values())
         best = [power for power, fit in fits.items() if fit == least]
         best.sort(key=lambda power: (power != view.reader, power in named))
         first = verdicts[best[0]]
-        orders = (verdict_on(headed, best[0], first.kept_for) if first.kept_for and best[1:] else first).orders
-        slots = {order.slot for order in orders if order.slot is not None and not order.first_stands}
+        if first.kept_for and len(best) > 1:
+            first = verdict_on(headed, best[0], view.state.but(phase=first.kept_for))
+        slots = {order.slot for order in first.orders if order.slot is not None and not order.first_stands}
         free = [power for power in best if headed.context.corrects or filled[power].isdisjoint(slots)]
         # Nothing is at stake in a trial, so no order waits for CONFIRM.
         statement = replace(headed, context=headed.context.but(speakers=(), unknown="", vague="", section=0))
         givers = [power for power in best if power in _speakers(headed)]
-        for power in givers if givers and not any(least) else (givers or free or best)[:1]:
+        if not givers or any(least):  # only an order that fits is given to several
+            givers = (givers or free or best)[:1]
+        for power in givers:
             by_power[power].append(statement)
             filled[power] |= slots
     return by_power

@@ -13,7 +13,7 @@ from gm.mail.reading.lines import Role
 from gm.mail.reading.parts import Content, content_of
 from gm.mail.reading.quotes import Verdict, beside_ours, classify_lines, typed_into_ours
 from gm.mail.reading.sent_mail import SentMail
-from gm.mail.reading.signatures import signature_lines, under_the_dashes
+from gm.mail.reading.signatures import signature_lines, words_in_signature
 
 
 @dataclass(frozen=True)
@@ -68,7 +68,7 @@ class Message:
                     signature = signature_lines(stretch, trust_markup)
                     for at, line in enumerate(stretch):
                         (aside if at in signature else new).append(line.text.rstrip())
-                    signed += under_the_dashes(stretch, trust_markup) if signature else ()
+                    signed += words_in_signature(stretch, trust_markup) if signature else ()
                 elif verdict is Verdict.ASIDE:
                     aside += [line.text.rstrip() for line in stretch]
         while new and not new[-1]:

@@ -37,22 +37,24 @@ def signature_lines(lines: list[Line], trust_markup: bool) -> set[int]:
     found = {
         at
         for at, line in enumerate(lines)
-        if line.role is Role.STRUCK
-        or (line.role is Role.SIGNATURE and trust_markup)
-        or (len(line.text) < 200 and _ADVERTISEMENT.fullmatch(line.text))
+        if line.role is Role.STRUCK or (line.role is Role.SIGNATURE and trust_markup) or _is_advertisement(line)
     }
     end = _delimiter(lines)
     return found.union(range(_disclaimer(lines[:end]), len(lines)))
 
 
-def under_the_dashes(lines: list[Line], trust_markup: bool) -> list[str]:
+def words_in_signature(lines: list[Line], trust_markup: bool) -> list[str]:
     """The lines of a signature that could be the writer's words."""
     end = _delimiter(lines)
     if end == len(lines) and not (trust_markup and any(line.role is Role.SIGNATURE for line in lines)):
         return []
     own = [line for at, line in enumerate(lines[: _disclaimer(lines)]) if at > end or line.role is Role.SIGNATURE]
-    texts = [line.text.strip() for line in own if not (len(line.text) < 200 and _ADVERTISEMENT.fullmatch(line.text))]
+    texts = [line.text.strip() for line in own if not _is_advertisement(line)]
     return [text for text in texts if any(map(str.isalnum, text))]
+
+
+def _is_advertisement(line: Line) -> bool:
+    return len(line.text) < 200 and _ADVERTISEMENT.fullmatch(line.text) is not None
 
 
 def _delimiter(lines: list[Line]) -> int:

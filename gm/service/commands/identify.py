@@ -15,6 +15,7 @@ from gm.service.commands.request import Caller, Proof
 from gm.service.context import Work
 from gm.service.games import live_game, press_log
 from gm.service.games.live_game import LiveGame
+from gm.service.games.roster import is_present
 from gm.service.policy import rate_limits
 from gm.store.games import UNFINISHED, Game, Key, Member
 from gm.text.commands.entries import Command, Entry, Password
@@ -107,7 +108,7 @@ class _Evidence:
         """Unless the seat has allowed the address, its lines wait for the seat's CONFIRM. Only the seat is answered."""
         writer, verbs = self.origin.sender, {command.verb for command in self.commands}
         key, standing = other_addresses.key_in(self.work, self.origin.subject, writer) or (None, None)
-        if not (key and key.member and self._is_present(key.member)):
+        if not (key and key.member and is_present(self.work, key.member)):
             return None
         if standing == "unknown" and verbs and verbs <= NEWCOMERS:
             return None
@@ -125,7 +126,7 @@ class _Evidence:
         if (member := key.member) is None:
             is_fresh = self.work.now() - key.issued_at <= reply_keys.GAMELESS_LIFE
             return self.caller(proof="full", key=key) if is_fresh else None
-        if not self._is_present(member) or member.address != key.address:
+        if not is_present(self.work, member) or member.address != key.address:
             return self.caller(doubt=remark("desk_no_longer", game=member.game.name))
         if key.scope == "press":
             return self.caller(member, "press", doubt=remark("desk_press_key"))
@@ -150,7 +151,7 @@ class _Evidence:
 
     def _by_password(self, seat: str, password: str, keyed: Caller | None) -> Caller:
         """Whatever is wrong, a stranger gets the same answer. Guesses from elsewhere cannot lock the owner out."""
-        members = list(filter(self._is_present, signon.members_meant(self.work, seat)))
+        members = [one for one in signon.members_meant(self.work, seat) if is_present(self.work, one)]
         at_home = [member for member in members if member.address == self.origin.sender]
         if keyed and keyed.proof == "full" and keyed.member in at_home:
             return keyed
@@ -196,6 +197,3 @@ class _Evidence:
         played = live if as_master else live.where(Game.id.in_(own.filter_by(role="player")))
         queries = (named, answered, played, live) if self.origin.references else (named, played, live)
         return next(filter(None, (list(self.work.session.scalars(query)) for query in queries)), [])
-
-    def _is_present(self, member: Member) -> bool:
-        return not member.departure and (member.role != "master" or member.address in self.work.config.masters)

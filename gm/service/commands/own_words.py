@@ -18,7 +18,7 @@ def keep_only(request: Request, answer: Answer) -> None:
     unquote(request, answer)
     answer.done = [of_remark(request, one) for one in answer.done]
     answer.why_unsent = tuple(of_remark(request, one) for one in answer.why_unsent)
-    answer.standings = [replace(standing, plans={}, plans_by_mail={}) for standing in answer.standings]
+    answer.standings = [replace(standing, plans_by_mail={}) for standing in answer.standings]
 
 
 def unquote(request: Request, answer: Answer) -> None:

@@ -38,9 +38,12 @@ class OnFile:
     warnings: Sequence[Remark]
     haste: str | None  # "ready" or "wait"
     vote: str | None
-    plans: dict[str, list[str]]
     riders: Sequence[Phase]  # in a two-season game, the phases that are due with these moves and have no orders yet
     plans_by_mail: dict[Phase, list[list[str]]]
+
+    @property
+    def plans(self) -> dict[str, list[str]]:
+        return {str(phase): [line for mail in mails for line in mail] for phase, mails in self.plans_by_mail.items()}
 
     @property
     def needs_riders(self) -> bool:
@@ -58,7 +61,6 @@ def summary(game: LiveGame, power: str) -> OnFile:
         _warnings(game, power, filed),
         own.readiness if own else None,
         seat.vote if (seat := game.people.seats.get(power)) else None,
-        {str(phase): [line for mail in mails for line in mail] for phase, mails in ahead.items()},
         [phase for phase in riders(game) if phase not in ahead],
         ahead,
     )

@@ -10,6 +10,7 @@ from gm.model.view import MASTER
 from gm.service.auth import reply_keys
 from gm.service.context import Work
 from gm.service.games.live_game import LiveGame
+from gm.service.games.roster import is_present
 from gm.store.games import Member
 from gm.store.press import PressCopy, PressItem
 
@@ -84,12 +85,11 @@ def writers(game: LiveGame, item: PressItem) -> list[Member]:
 
 def readers(game: LiveGame, item: PressItem) -> list[Member]:
     """Those who got it. A seat's next holder stands in, but not for an unsigned thread's writer: that would tell."""
-    first, seats, masters = item.first or item, game.people.seats, game.work.config.masters
+    first, seats = item.first or item, game.people.seats
     unnamed = None if first.signed else first.member
     had = (copy.member for copy in item.copies if copy.token)
     now = (seats.get(one.power or "", one) if one is not unnamed else one for one in had)
-    got = (member for member in now if not member.departure)
-    return [member for member in got if member.role != "master" or member.address in masters]
+    return [member for member in now if is_present(game.work, member)]
 
 
 def of(game: LiveGame, member: Member, most: int) -> list[PressItem]:

@@ -8,6 +8,11 @@ from gm.service.context import Work
 from gm.store.games import Game, Member
 
 
+def is_present(work: Work, member: Member) -> bool:
+    """A master is only while the configuration names them."""
+    return not member.departure and (member.role != "master" or member.address in work.config.masters)
+
+
 class Roster:
     def __init__(self, work: Work, game: Game, powers: Sequence[str]) -> None:
         self._work, self._game, self._powers = work, game, powers

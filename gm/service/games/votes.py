@@ -6,7 +6,7 @@ A vote is the power conceded to, DRAW for all survivors, or a draw that names wh
 from collections.abc import Sequence
 from itertools import product
 
-from gm.model.phases import MOVEMENT, Phase
+from gm.model.phases import Phase
 from gm.model.value import Remark, remark
 from gm.service.games import deadlines, history, orders_on_file
 from gm.service.games.live_game import LiveGame
@@ -41,17 +41,10 @@ def cast(game: LiveGame, seat: Member, vote: str | None) -> None:
 
 
 def propose(game: LiveGame, draw: str, power: str) -> Proposal:
-    proposal = Proposal(draw=draw, until=str(_next_moves(game)), by=power)
+    """It stays open through the next movement phase, so that everyone has one whole deadline in which to vote."""
+    proposal = Proposal(draw=draw, until=str(game.turn.phase.next_moves(game.rules.year)), by=power)
     game.row.proposals = [*game.row.proposals, proposal]
     return proposal
-
-
-def _next_moves(game: LiveGame) -> Phase:
-    """A proposal stays open through that phase, so that everyone has one whole deadline in which to vote."""
-    until = game.turn.phase.following(game.rules.year)
-    while until.kind != MOVEMENT:
-        until = until.following(game.rules.year)
-    return until
 
 
 def told(code: str, proposal: Proposal) -> Remark:
@@ -87,7 +80,7 @@ def restore(game: LiveGame, earlier: Turn, with_votes: bool = True) -> list[Prop
     undone = [one for one in game.row.lapsed if Phase.parse(one["after"]).position(year) >= phase.position(year)]
     game.row.lapsed = [one for one in game.row.lapsed if one not in undone]
     for one in (proposal for lapsed in undone for proposal in lapsed["proposals"]):
-        is_later = Phase.parse(one["until"]).position(year) > _next_moves(game).position(year)
+        is_later = Phase.parse(one["until"]).position(year) > phase.next_moves(year).position(year)
         if _is_open(game, one) and not is_later and not proposal_of(game, one["draw"]):
             game.row.proposals = [*game.row.proposals, one]
             back.append(one)

@@ -132,8 +132,7 @@ def _service(work: Work, now: datetime, allowed_wait: timedelta) -> Iterator[Fin
         select(Game.name, Game.fault).where(Game.stage == "paused", Game.fault != "")
     ):
         yield Finding("FAULT", "games", f"{name} is paused by a fault: {fault}")
-    for outage in alerts.outages(work):
-        part = outage.name.rpartition(" ")[2]
+    for part, outage in alerts.outages(work).items():
         yield Finding(
             "FAULT" if part in ("backup", "account") else "note", part, f"{_ago(now, outage.at)}: {outage.note}"
         )

@@ -54,9 +54,6 @@ def outage_start(work: Work, part: Part) -> datetime | None:
     return flag_time(work.session, _FAILING + part)
 
 
-def outages(work: Work) -> list[ServiceFlag]:
-    return list(work.session.scalars(_OUTAGES))
-
-
-def failing_parts(work: Work) -> set[str]:
-    return {outage.name.rpartition(" ")[2] for outage in outages(work)}
+def outages(work: Work) -> dict[str, ServiceFlag]:
+    """By part, the oldest first."""
+    return {flag.name.removeprefix(_FAILING): flag for flag in work.session.scalars(_OUTAGES)}

@@ -86,7 +86,7 @@ def keyless_answers(work: Work) -> Limit:
 
 
 def fruitless_mails(work: Work) -> Limit:
-    """Answers that quote one member's mail which changes nothing, in one phase."""
+    """Answers that quote one member's mail which changes nothing, in one day of one phase."""
     return Limit("idle", max(work.config.limits.answers_per_hour // 10, FEWEST_FRUITLESS), DAY)
 
 

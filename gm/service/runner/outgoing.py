@@ -61,7 +61,7 @@ class Sender:
     def _ready(self) -> list[int]:
         with self.app.reading() as work:
             choice = next_letters(work, self._refused)
-            failing = alerts.failing_parts(work)
+            failing = alerts.outages(work)
             is_mended = "account" in failing and not undelivered.account_is_refused(work)
         if is_mended or choice.is_capped != ("cap" in failing):
             self._note_outages(choice.is_capped, is_mended)

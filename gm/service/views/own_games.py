@@ -28,6 +28,6 @@ def in_words(work: Work, places: Sequence[Member], may_quote: bool) -> str:
         game = live_game.load(work, member.game)
         standing = orders_on_file.summary(game, member.power) if member.power and game.is_live else None
         if standing and not may_quote:
-            standing = replace(standing, plans={}, plans_by_mail={})
+            standing = replace(standing, plans_by_mail={})
         pages.append(game.words.render("mail/own_game.txt", **facts_of(game), member=member, standing=standing))
     return tidy(work.words.render("mail/own_games.txt", pages=pages, is_cut=len(places) > MOST_PLACES))

@@ -120,6 +120,11 @@ class Command(_Entry, frozen=True):
         return (self.line, *(self.block.lines if self.block else ()))
 
     @property
+    def condition(self) -> Condition | None:
+        """Of an IF, unless it could not be read."""
+        return next((one for one in self.arguments if isinstance(one, Fact | Join)), None)
+
+    @property
     def word(self) -> str:
         """Its first argument, if that is plain text."""
         return self.arguments[0] if self.arguments and isinstance(self.arguments[0], str) else ""

@@ -64,7 +64,7 @@ def _begins_with_a_keyword(start: str) -> bool:
 def read_condition(text: str) -> Condition | None:
     """What would follow IF, or None if it cannot be read."""
     command = read_line(f"IF {text}")
-    return next((one for one in command.arguments if isinstance(one, Fact | Join)), None) if command else None
+    return command.condition if command else None
 
 
 def read_line(line: str) -> Command | None:

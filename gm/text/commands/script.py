@@ -10,7 +10,7 @@ from itertools import accumulate, takewhile
 
 from msgspec.structs import replace
 
-from gm.text.commands.entries import Command, Conditional, Entry, Fact, Join, OrderLines, Text, texts_in
+from gm.text.commands.entries import Command, Conditional, Entry, OrderLines, Text, texts_in
 from gm.text.commands.lines import LONGEST, PRESS_VERBS, may_be_a_command
 from gm.text.commands.press_blocks import with_press_joined
 
@@ -22,7 +22,7 @@ IN_A_BLOCK = "in_a_block"  # what a command resembles when it stands in an IF bl
 
 _SHOWN = 40  # characters of that line
 _SCOPES = ("phase", "become")
-_STRUCTURE = ("else", "end", *_SCOPES, "game", "signon", "signoff", "endpress")
+_BOUNDS = ("else", "end", "try", "game", "signon", "signoff", "endpress")  # no block's lines run past these
 _DEEPER: dict[str | None, int] = {"if": 1, "else": 0, "end": -1}
 _GOES_ON = re.compile(
     r":\s*\w|,\s*+(?!(?:and|or|not|then)\b)\w", re.IGNORECASE
@@ -45,7 +45,7 @@ def read_script(lines: Sequence[str]) -> list[Entry]:
 
 def _shapes_the_mail(command: Command) -> bool:
     is_open_press = command.block is not None and not command.block.is_closed
-    return command.is_well_formed and (command.verb in (*_STRUCTURE, "try") or is_open_press)
+    return command.is_well_formed and (command.verb in (*_BOUNDS, *_SCOPES) or is_open_press)
 
 
 class _Reader:
@@ -57,7 +57,7 @@ class _Reader:
         self.is_trying = False  # inside TRY
         self.structure = [n for n, one in enumerate(self.commands) if one and _shapes_the_mail(one)]
         ifs = (n for n, one in enumerate(self.commands) if one and one.verb == "if" and not one.line.endswith(":"))
-        self.nesting = sorted([*ifs, *(n for n in self.structure if self._verb(n) not in (*_SCOPES, *PRESS_VERBS))])
+        self.nesting = sorted([*ifs, *(n for n in self.structure if self._verb(n) in _BOUNDS)])
 
     def _verb(self, number: int) -> str | None:
         """Of a line that is a well-formed command. Any IF counts, as it may open a block."""
@@ -134,13 +134,12 @@ class _Reader:
             return text
         if depth >= DEEPEST:
             return self._too_deep(text.line)
-        condition = next((one for one in command.arguments if isinstance(one, Fact | Join)), None)
         then, has_else = self._orders(depth + 1), self._is_else(self.at)
         self.at += has_else
         otherwise = self._orders(depth + 1) if has_else else ()
         while has_else and self._is_else(self.at):  # nothing can be made of a second ELSE
             otherwise += (Conditional(self._text().line, None, self._orders(depth + 1), ()),)
-        return Conditional(text.line, condition, then, otherwise, self._take("end"))
+        return Conditional(text.line, command.condition, then, otherwise, self._take("end"))
 
     def _text(self) -> Text:
         line, command = self.lines[self.at], self.commands[self.at]
@@ -170,7 +169,7 @@ class _Reader:
 
     def _is_inside(self, command: Command, is_first: bool) -> bool:
         """Of the open block. Past press, PHASE or BECOME, it reaches only to an END that no later IF can claim."""
-        if command.verb in (*_STRUCTURE, "try") and command.verb not in _SCOPES:
+        if command.verb in _BOUNDS:
             return False
         if is_first or (command.verb not in (*_SCOPES, *PRESS_VERBS) and self._next_structure() in ("else", "end")):
             return True

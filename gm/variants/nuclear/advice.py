@@ -109,10 +109,10 @@ def _left_behind(state: State, power: str, orders: Sequence[Order], moves: list[
 def _also_carried(state: State, power: str, fire: Fire, orders: Sequence[Order], moves: list[Move]) -> Iterator[Remark]:
     nuke = Missile(fire.province, power, NUKE)
     fired = sum(isinstance(one, Fire) and one.topic == fire.topic for one in orders)
+    there = len(held(state, power, NUKE, fire.province))
     for move in moves:
-        if (carried := list(cargo_of(state, move)).count(nuke)) and carried + fired > len(
-            held(state, power, NUKE, fire.province)
-        ):
+        carried = list(cargo_of(state, move)).count(nuke)
+        if carried and carried + fired > there:
             yield remark("nuclear_slip_carried_too", order=fire, piece=move.piece)
 
 

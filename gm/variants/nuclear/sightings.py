@@ -51,15 +51,15 @@ def _with(turn: Turn, provinces: dict[str, dict[str, CloudSighting]]) -> Turn:
 
 def with_own_sightings(state: State, reader: str) -> State:
     """Without the reader's own pieces and missiles, of which it always knows better."""
-    known = {
-        province: {reader: sighting.but(things=tuple(_unnumbered(*one) for one in sighting.things if one[0] != reader))}
-        for province, sighting in state.slice(CloudSightings).known_to(reader).items()
-        if province in state.unseen
-    }
+    known = {}
+    for province, sighting in state.slice(CloudSightings).known_to(reader).items():
+        if province in state.unseen:
+            foreign = tuple((power, _unnumbered(thing)) for power, thing in sighting.things if power != reader)
+            known[province] = {reader: sighting.but(things=foreign)}
     return state.with_slice(CloudSightings(known))
 
 
-def _unnumbered(power: str, thing: str) -> tuple[str, str]:
+def _unnumbered(thing: str) -> str:
     """The number in a piece's label counts those that it lay with, which may have been in the dark."""
     label, _, place = thing.partition(" ")
-    return power, f"{label.rstrip('0123456789')} {place}"
+    return f"{label.rstrip('0123456789')} {place}"
