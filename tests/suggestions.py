@@ -152,8 +152,10 @@ class Reader:
             assert sent == form and len(filed) == len(form)
             assert not [duty for duty in duties(self.rules, self.state, self.power, filed) if duty.needed]
             self.counts["links"] += 1
-        votes = re.search(r"orders: (VOTE [^:]*) offers [^:]* and (VOTE [^:]*) refuses", " ".join(text.split()))
-        self.accepts("examples", votes.groups() if votes else ())
+        said = " ".join(text.split())
+        votes = re.findall(r"send: (VOTE DISARM YES 1(?: \(Spring \d{4}\))?)", said)
+        assert votes or "all who have nukes" not in said
+        self.accepts("examples", votes)
         return examples
 
     def check_help(self):
